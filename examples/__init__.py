@@ -1,0 +1,1 @@
+"""Small inputs for each job, which `linkmill demo` runs."""

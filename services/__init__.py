@@ -1,0 +1,1 @@
+"""The services: three jobs, the store, and the command that assembles them."""
