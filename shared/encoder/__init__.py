@@ -1,0 +1,5 @@
+"""Multilingual sentence vectors, from int8 models that run on a CPU without PyTorch."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,68 @@
+"""Find, download and convert a model, once per machine."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+from filelock import FileLock
+from safetensors import SafetensorError
+
+from linkmill.shared.cache import cache_folder
+from linkmill.shared.encoder.choices import REPOSITORIES, WAYS_OUT
+from linkmill.shared.encoder.conversion import convert, model_files
+from linkmill.shared.errors import InputError, UnavailableError
+
+# The repositories also hold the same weights for other frameworks, several gigabytes of them.
+NEEDED_FILES = [
+    "modules.json",
+    "sentence_bert_config.json",
+    "tokenizer.json",
+    "config.json",
+    "model.safetensors",
+    "?_*/config.json",
+    "?_*/model.safetensors",
+]
+
+
+def converted_model(choice: str) -> Path:
+    """The folder of the converted model for a name or a sentence-transformers folder.
+
+    Processes that ask at once wait for the first. One that dies leaves nothing that passes for a model.
+    """
+    key = choice if choice in REPOSITORIES else _folder_key(Path(choice))
+    converted = cache_folder("models") / key
+    if converted.is_dir():
+        return converted
+    with FileLock(converted.with_suffix(".lock")):
+        if not converted.is_dir():
+            source = _download(choice) if choice in REPOSITORIES else Path(choice)
+            unfinished = converted.with_suffix(".unfinished")
+            shutil.rmtree(unfinished, ignore_errors=True)
+            unfinished.mkdir()
+            try:
+                convert(source, unfinished)
+            except (OSError, ValueError, KeyError, SafetensorError) as error:
+                shutil.rmtree(unfinished)
+                cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+                raise InputError(f"{choice}: cannot use this model: {cause}; {WAYS_OUT}") from error
+            unfinished.rename(converted)
+    return converted
+
+
+def _folder_key(folder: Path) -> str:
+    """Changes when the folder's model does, without reading gigabytes on every run."""
+    if not (folder / "modules.json").is_file():
+        raise InputError(f"{folder}: not an encoder's name, nor a folder with a modules.json; {WAYS_OUT}")
+    stamps = [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in model_files(folder)]
+    return "folder-" + hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]
+
+
+def _download(name: str) -> Path:
+    """The hub's client shows the progress bar, and resumes an interrupted download."""
+    from huggingface_hub import snapshot_download  # slow to import, and needed once per machine
+
+    try:
+        return Path(snapshot_download(REPOSITORIES[name], allow_patterns=NEEDED_FILES))
+    except Exception as error:  # the client passes on the errors of several transports, with no common base
+        cause = str(error).partition("\n")[0].partition(". ")[0] or type(error).__name__
+        raise UnavailableError(f"cannot download the encoder {name} ({cause}); {WAYS_OUT}") from error

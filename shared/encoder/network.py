@@ -1,0 +1,76 @@
+"""Run a converted model."""
+
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer, Truncation
+
+from linkmill.shared.encoder.conversion import Recipe
+
+# Bounds the memory of one pass through the network.
+TOKENS_PER_PASS = 2048
+
+_loading = threading.Lock()
+
+
+class Network:
+    """Safe to share between threads: each call takes one core, and all share one copy of the weights."""
+
+    def __init__(self, converted: Path) -> None:
+        self._recipe = Recipe.read(converted)
+        self._tokenizer = Tokenizer.from_file(str(converted / "tokenizer.json")).compile()
+        self._dense = load_file(converted / "dense.safetensors")
+        self._layers = ctranslate2.Encoder(
+            str(converted), compute_type="int8", inter_threads=os.cpu_count() or 1, intra_threads=1
+        )
+
+    def encode(self, texts: Sequence[str]) -> NDArray[np.float16]:
+        """One vector of length 1 per text, whatever other texts come with it."""
+        encodings = self._tokenizer.encode_batch(
+            [text.lower() if self._recipe.lower_case else text for text in texts],
+            padding=None,
+            truncation=Truncation(max_length=self._recipe.max_tokens),
+        )
+        # Only texts of equal length share a pass: padding wastes time, and it changes the rounding.
+        rows_by_length = defaultdict(list)
+        for row, encoding in enumerate(encodings):
+            rows_by_length[len(encoding)].append(row)
+        vectors = np.empty((len(texts), self._recipe.dimensions), np.float16)
+        for length, rows in rows_by_length.items():
+            step = max(1, TOKENS_PER_PASS // length)
+            for start in range(0, len(rows), step):
+                chosen = rows[start : start + step]
+                vectors[chosen] = self._forward([encodings[row].ids for row in chosen])
+        return vectors
+
+    def _forward(self, tokens: list[list[int]]) -> NDArray[np.float64]:
+        output = self._layers.forward_batch(tokens)
+        # In double precision the order of a sum, which varies with the batch, vanishes in the rounding.
+        states = np.asarray(output.last_hidden_state, dtype=np.float64)
+        vectors = states[:, 0] if self._recipe.pooling == "first" else states.mean(axis=1)
+        for number, uses_tanh in enumerate(self._recipe.dense_uses_tanh):
+            # einsum stays on this thread, where a matrix product would wake a pool of its own.
+            vectors = np.einsum("ti,oi->to", vectors, self._dense[f"{number}.weight"])
+            vectors += self._dense[f"{number}.bias"]
+            if uses_tanh:
+                vectors = np.tanh(vectors)
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
+def load_network(converted: Path) -> Network:
+    """The process's one copy of this network."""
+    with _loading:
+        return _load(converted)
+
+
+@cache
+def _load(converted: Path) -> Network:
+    return Network(converted)
