@@ -1,0 +1,125 @@
+"""The server's side of a job's call: spool the files, run the job on a thread, and stream what it says."""
+
+import asyncio
+import threading
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from linkmill.shared.errors import InputError
+from linkmill.shared.monitor import Monitor, Report, Result, Summary
+from linkmill.shared.rpc.job import Job, Settings, Uploads
+from linkmill.shared.rpc.messages import from_message, to_fields
+from linkmill.shared.rpc.uploads import CHUNK_BYTES, Spool
+
+PROGRESS_SECONDS = 0.1
+"""Progress within a stage is sent at most this often."""
+RESULTS_PER_MESSAGE = 1000
+UNSENT_MESSAGES = 16
+"""A job waits for a caller that is this far behind, so a slow caller costs no memory."""
+
+
+async def serve_job(
+    job: Job[Settings, Result, Summary],
+    requests: AsyncIterator[Any],
+    run: Callable[[Settings, Uploads, Monitor[Result]], Report[Result, Summary]],
+) -> AsyncIterator[Any]:
+    """The responses to one call. A servicer's method, decorated with `answers_errors`, yields them all."""
+    spool_folder = TemporaryDirectory(prefix="linkmill-upload-")
+    try:
+        settings, uploads = await _receive(job, requests, Spool(Path(spool_folder.name), job.roles))
+    except BaseException:
+        spool_folder.cleanup()
+        raise
+    monitor = _CallMonitor(job)
+
+    def work() -> None:
+        try:
+            with spool_folder:
+                summary = run(settings, uploads, monitor).summary
+            monitor.hand_over(job.response(summary=to_fields(summary)))
+            monitor.hand_over(None)
+        except BaseException as error:
+            monitor.hand_over(error)
+
+    threading.Thread(target=work, name=job.method.name).start()
+    try:
+        while (response := await monitor.next_response()) is not None:
+            yield response
+    finally:
+        monitor.cancel()
+
+
+async def _receive(
+    job: Job[Settings, Result, Summary], requests: AsyncIterator[Any], spool: Spool
+) -> tuple[Settings, Uploads]:
+    settings = None
+    async for request in requests:
+        if request.WhichOneof("part") != ("settings" if settings is None else "chunk"):
+            raise InputError("the first message of a call must hold its settings, and each later one a chunk")
+        if settings is None:
+            settings = from_message(request.settings, job.settings)
+        else:
+            spool.write(request.chunk)
+    if settings is None:
+        raise InputError("the call ended before its settings were sent")
+    return settings, spool.uploads()
+
+
+class _CallMonitor(Monitor[Result]):
+    """Carries messages from the job's thread to the event loop."""
+
+    def __init__(self, job: Job[Any, Result, Any]) -> None:
+        super().__init__()
+        self._response: Callable[..., Any] = job.response
+        self._loop = asyncio.get_running_loop()
+        self._unsent: asyncio.Queue[Any] = asyncio.Queue()
+        self._room = threading.Semaphore(UNSENT_MESSAGES)
+        self._stage, self._progress_at = "", 0.0
+
+    def hand_over(self, item: Any) -> None:
+        """Pass on a response, an error, or None for the end."""
+        with suppress(RuntimeError):  # the server has stopped
+            self._loop.call_soon_threadsafe(self._unsent.put_nowait, item)
+
+    async def next_response(self) -> Any:
+        item = await self._unsent.get()
+        self._room.release()
+        if isinstance(item, BaseException):
+            raise item
+        return item
+
+    def _send(self, response: Any) -> None:
+        while not self._room.acquire(timeout=PROGRESS_SECONDS):
+            self.check()
+        self.hand_over(response)
+
+    def on_start(self, run: str) -> None:
+        self._send(self._response(status={"run": run}))
+
+    def on_progress(self, stage: str, done: int, total: int | None) -> None:
+        now = time.monotonic()
+        if stage != self._stage or done == total or now - self._progress_at >= PROGRESS_SECONDS:
+            self._stage, self._progress_at = stage, now
+            self._send(self._response(status={"progress": {"stage": stage, "done": done, "total": total}}))
+
+    def on_note(self, text: str) -> None:
+        self._send(self._response(status={"note": text}))
+
+    def on_problem(self, text: str) -> None:
+        self._send(self._response(status={"problem": text}))
+
+    def on_results(self, results: Sequence[Result]) -> None:
+        for start in range(0, len(results), RESULTS_PER_MESSAGE):
+            self._send_results(to_fields(list(results[start : start + RESULTS_PER_MESSAGE])))
+
+    def _send_results(self, results: list[Any]) -> None:
+        response = self._response(results=results)
+        if len(results) > 1 and response.ByteSize() > CHUNK_BYTES:
+            self._send_results(results[: len(results) // 2])
+            self._send_results(results[len(results) // 2 :])
+        else:
+            self._send(response)

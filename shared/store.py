@@ -1,0 +1,103 @@
+"""What a job needs of the store, whether that is a folder or a server."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import IO, Self
+
+from pyoxigraph import QuerySolutions
+
+from linkmill.shared.inputs import InputLike
+from linkmill.shared.rdf.graph import Graph
+from linkmill.shared.rdf.terms import iri, mint
+
+DEFAULT_BASE_IRI = "http://localhost:8000/id/"
+BATCH_QUADS = 100_000
+"""A job that has many graphs publishes about this many quads at a time, to spread the cost of a checkpoint."""
+
+
+@dataclass(frozen=True)
+class Publication:
+    """Changes that the store makes durable together, or not at all.
+
+    Graphs are replaced first, then triples are removed, then added. A graph replaced by an empty one is deleted.
+    Replacing costs several times as much as adding, so add where you can.
+    """
+
+    replace: Sequence[Graph] = ()
+    add: Sequence[Graph] = ()
+    remove: Sequence[Graph] = ()
+    expects: Mapping[str, str] = field(default_factory=dict)
+    """The versions that this builds on, from `Store.versions`. If one has changed, publishing raises `StaleError`."""
+
+
+@dataclass(frozen=True)
+class Query:
+    """A SPARQL query. The default graph is the union of all graphs, unless the query or the caller names others."""
+
+    text: str
+    results_type: str | None = "application/sparql-results+json"
+    """The media type for the answer to SELECT and ASK. None if the caller takes no such answer."""
+    graph_type: str | None = "text/turtle"
+    """The same for CONSTRUCT and DESCRIBE."""
+    default_graphs: tuple[str, ...] = ()
+    named_graphs: tuple[str, ...] = ()
+
+
+def catalogue_graph(base_iri: str) -> str:
+    """The graph in which the store keeps the version of every other graph."""
+    return mint(base_iri, "catalogue")
+
+
+class Store(ABC):
+    """Each call reads one consistent state, which holds every publication acknowledged before the call."""
+
+    @property
+    @abstractmethod
+    def base_iri(self) -> str:
+        """The IRI under which things are named. It ends with a slash."""
+
+    @abstractmethod
+    def publish(self, publication: Publication) -> None:
+        """Returns once the changes are on disk and visible."""
+
+    @abstractmethod
+    def query(self, query: Query, output: IO[bytes]) -> str:
+        """Write the answer to `output`, and return its media type."""
+
+    @abstractmethod
+    def solutions(self, sparql: str) -> QuerySolutions:
+        """The rows of a SELECT query, with typed terms. Read them on the thread that asked."""
+
+    @abstractmethod
+    def backup(self, output: IO[bytes]) -> None:
+        """Write everything that is stored, as N-Quads."""
+
+    @abstractmethod
+    def restore(self, backup: InputLike, *, replace: bool = False, base_iri: str | None = None) -> None:
+        """Make the store hold just what a backup holds. Without `replace`, the store must be empty."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Release the connection or the checkpoint."""
+
+    def select(self, sparql: str) -> Iterator[dict[str, str]]:
+        """The rows of a SELECT query as plain text by variable. An unbound variable is left out."""
+        solutions = self.solutions(sparql)
+        names = [variable.value for variable in solutions.variables]
+        for row in solutions:
+            yield {name: term.value for name, term in zip(names, row, strict=True) if term is not None}
+
+    def versions(self, *graphs: str) -> dict[str, str]:
+        """The version of each graph, or "" if it does not exist. Ask for these before reading the graphs."""
+        rows = self.select(
+            f"SELECT * {{ VALUES ?graph {{ {' '.join(map(iri, graphs))} }}"
+            f" GRAPH {iri(catalogue_graph(self.base_iri))} {{ ?graph lm:graphVersion ?version }} }}"
+        )
+        return dict.fromkeys(graphs, "") | {row["graph"]: row["version"] for row in rows}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
