@@ -42,8 +42,16 @@ class Recipe:
 
 def model_files(folder: Path) -> list[Path]:
     """The files that decide which vectors a folder's model gives."""
-    names = ["modules.json", "sentence_bert_config.json", "tokenizer.json", "config.json", "model.safetensors"]
-    return [path for name in names for pattern in (name, f"*/{name}") for path in sorted(folder.glob(pattern))]
+    names = [
+        "modules.json",
+        "sentence_bert_config.json",
+        "tokenizer.json",
+        "config.json",
+        "model.safetensors",
+    ]
+    return [
+        path for name in names for pattern in (name, f"*/{name}") for path in sorted(folder.glob(pattern))
+    ]
 
 
 def convert(folder: Path, converted: Path) -> None:

@@ -1,0 +1,92 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from linkmill.shared.errors import InputError
+from linkmill.shared.inputs import read_input
+from linkmill.shared.tabular import read_table, write_csv
+
+ROWS = [
+    ("01", "Getreide, Hülsenfrüchte und Ölsaaten"),
+    ("01.10", "Gemüse; frisch"),
+    ("02", "Bäume für Wälder"),
+]
+
+
+def read(folder, content, headings=("code", "label")):
+    path = folder / "list.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_table(read_input(path).only_file(), headings)
+
+
+def saved(rows, separator=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("title", [[], [["Products, 2024"], []], [["Products", ""]], [["Exported", "today"]]])
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, separator, encoding, title):
+    table = read(tmp_path, saved([*title, ("CODE", " Label"), *ROWS, ("", "")], separator).encode(encoding))
+    assert [row.cells for row in table.rows] == ROWS
+    assert (table.column("code"), table.column("label"), table.column("parent")) == (0, 1, None)
+
+
+def test_a_title_is_passed_over_without_expected_headings(tmp_path):
+    assert read(tmp_path, saved([["Products"], ("a", "b"), *ROWS]), headings=()).header == ("a", "b")
+
+
+def test_rows_are_numbered_as_a_spreadsheet_shows_them(tmp_path):
+    table = read(tmp_path, 'Title\n\ncode,label\n1,"two\nlines"\n\n2,next\n')
+    assert (table.header_number, [row.number for row in table.rows]) == (3, [4, 6])
+
+
+def test_commas_in_a_lone_column_are_text(tmp_path):
+    table = read(tmp_path, "name\nCurie, Marie\nNoether, Emmy\nHypatia\n", headings=["name"])
+    assert [row.cells for row in table.rows] == [("Curie, Marie",), ("Noether, Emmy",), ("Hypatia",)]
+
+
+def test_excels_separator_line_is_obeyed(tmp_path):
+    assert read(tmp_path, "sep=;\r\na,b;c\r\n1,2;3\r\n").header == ("a,b", "c")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('code,label\n1,one\n2,"tw', "row 3 opens a quote"),
+        ('code,label\n1,"one\n2,two\n3,"three"\n', "row 2 opens a quote"),
+        ("code,label,parent\n1,one,\n2,tw", "row 3 breaks off"),
+        ("code,label\n1,one\n2,two,three\n3,four\n", "row 3 has more cells"),
+        (b"PK\x03\x04rest", "workbook"),
+        (bytes(range(256)) * 4, "not a text file"),
+        ("<!DOCTYPE html><p>Not found, sorry</p>", "not a table"),
+        ("\n,,\n", "no rows"),
+    ],
+)
+def test_a_damaged_or_foreign_file_is_refused_with_the_cause(tmp_path, content, message):
+    with pytest.raises(InputError, match=f"list.csv: .*{message}"):
+        read(tmp_path, content)
+
+
+def test_a_repeated_heading_is_refused_when_it_is_asked_for(tmp_path):
+    with pytest.raises(InputError, match='2 columns are headed "label"'):
+        read(tmp_path, "code,Label,LABEL\n1,a,b\n").column("label")
+
+
+@given(
+    st.lists(st.tuples(*[st.text('ab ,;|\t"\n').map(lambda text: f"x{text}y")] * 2)), st.sampled_from(",;\t|")
+)
+def test_any_cells_survive_any_separator(tmp_path_factory, rows, separator):
+    table = read(tmp_path_factory.mktemp("table"), saved([("code", "label"), *rows], separator))
+    assert [row.cells for row in table.rows] == rows
+
+
+def test_text_that_looks_like_a_formula_stays_text_and_numbers_stay_numbers():
+    output = io.StringIO()
+    write_csv(output, ["a", "b", "c", "d"], [["=1+1", " @x", -0.5, "plain"]])
+    assert output.getvalue().splitlines()[1] == "'=1+1,' @x,-0.5,plain"
