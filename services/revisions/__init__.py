@@ -1,0 +1,5 @@
+"""The revision matcher: how a table, list or infobox changed, and who changed it."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""From the text of a revision to its tables, lists and infoboxes."""

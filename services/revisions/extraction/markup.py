@@ -1,0 +1,55 @@
+"""Turn inline wikitext into the text that a reader sees. Templates stay as they are written."""
+
+import html
+import re
+
+from linkmill.services.revisions.extraction.grid import tidy
+from linkmill.services.revisions.extraction.preprocessor import FOLDED_PIPE, TABLE_PIPE
+from linkmill.services.revisions.privacy import hide_addresses, is_address
+
+_MARKUP = re.compile(f"[\\[<&\n{FOLDED_PIPE}{TABLE_PIPE}]|''|__")
+_INNERMOST_LINK = re.compile(r"\[\[([^\[\]|]*)(?:\|((?:[^\[\]]|\[(?!\[)[^\[\]]*\])*+))?\]\]")
+_LINK_DEPTH = 2  # a link within a picture's caption
+_EXTERNAL_LINK = re.compile(r"\[((?:(?:https?|ftps?|ircs?):)?//[^\s\[\]<]++|mailto:[^\s\[\]<]++)([^\[\]]*+)\]")
+# The file namespace has a name in every language, but the file's ending gives it away.
+_FILE = re.compile(r"[^:]+:\s*(.+\.(?:jpe?g|png|gif|svg|webp|tiff?|bmp|og[gva]|webm|mp[34]|wav|pdf))", re.I)
+_EMPHASIS = re.compile(r"'{5}|'{3}(?!')|(?<!')''(?!')|__[A-Z]+__")
+_LINE_MARKER = re.compile(r"\n(?:[*#:;]+|-{4,})")
+_BLOCK_TAG = re.compile(r"</?(?:br|p|div|li|[uod]l|d[dt]|hr|h[1-6]|center|blockquote|poem)\b[^<>]*>", re.I)
+# MediaWiki shows any other tag as it is written: "<player name>" is text.
+_INLINE_TAG = re.compile(
+    r"</?(?:abbr|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|ins|kbd|mark|noinclude|onlyinclude|q|r[bpt]"
+    r"|ruby|s|samp|small|span|strike|strong|su[bp]|time|tt|u|var|wbr)(?=[\s/>])[^<>]*>",
+    re.I,
+)
+_ENTITY = re.compile(r"&#?\w{1,32};")
+
+
+def plain_text(wikitext: str) -> str:
+    if not _MARKUP.search(wikitext):
+        return tidy(wikitext)
+    text = wikitext.replace(FOLDED_PIPE, "|").replace(TABLE_PIPE, "|")
+    files: list[str] = []
+    if "[" in text:
+        for _ in range(_LINK_DEPTH):
+            text = _INNERMOST_LINK.sub(lambda link: _link_text(link, files), text)
+        text = _EXTERNAL_LINK.sub(lambda link: link[2].strip() or link[1], text)
+    text = _EMPHASIS.sub("", _LINE_MARKER.sub(" ", text))
+    if "<" in text:
+        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text))
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    # Where a picture is all there is, its name is the value.
+    return tidy(text) or tidy(" ".join(files))
+
+
+def _link_text(link: re.Match[str], files: list[str]) -> str:
+    target = link[1].strip()
+    if ":" in target:
+        if file := _FILE.fullmatch(target):
+            files.append(file[1])
+            return ""
+        # An anonymous editor's signature links to User talk:ADDRESS or Special:Contributions/ADDRESS.
+        if is_address(target.partition(":")[2].rpartition("/")[2]):
+            return hide_addresses(link[2] or target)
+    return link[2] or target.removeprefix(":")

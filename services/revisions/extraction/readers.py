@@ -1,0 +1,51 @@
+"""The reader for each kind of markup."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+from typing import Protocol
+
+from linkmill.services.revisions.extraction.html import HtmlReader
+from linkmill.services.revisions.extraction.wikitext import WikitextReader
+from linkmill.services.revisions.model import Instance, Snapshot
+from linkmill.services.revisions.page import Markup, Page
+from linkmill.shared.errors import LimitError
+
+MAX_OBJECTS = 5000
+"""In one revision. Matching compares each changed object with all others; real pages have a few hundred."""
+
+
+class Reader(Protocol):
+    def read(self, text: bytes) -> list[Instance]:
+        """The objects of one revision, in the page's order."""
+
+
+_READERS: dict[Markup, Callable[[], Reader]] = {
+    "wikitext": WikitextReader,
+    "signed wikitext": partial(WikitextReader, is_signed=True),
+    "html": HtmlReader,
+}
+
+
+def extract(page: Page) -> tuple[list[Snapshot], list[str]]:
+    """The snapshots of a page, and a line about each revision that is past a limit."""
+    reader_for = cache(lambda markup: _READERS[markup]())
+    distinct: dict[Instance, Instance] = {}  # equal instances share their memory
+    snapshots, problems = [], []
+    for bundle in page.bundles:
+        for revision, text in zip(bundle.revisions, bundle.texts(), strict=True):
+            try:
+                instances = _read(reader_for(bundle.markup), text)
+            except LimitError as error:
+                problems.append(f"{bundle.source}: {page.context.title}, revision {revision.id}: {error}")
+                snapshots.append(Snapshot(replace(revision, sha256=None)))
+            else:
+                snapshots.append(Snapshot(revision, tuple(map(distinct.setdefault, instances, instances))))
+    return snapshots, problems
+
+
+def _read(reader: Reader, text: bytes) -> list[Instance]:
+    instances = reader.read(text)
+    if len(instances) > MAX_OBJECTS:
+        raise LimitError(f"it has more than {MAX_OBJECTS:,} tables, lists and infoboxes; split the page")
+    return instances

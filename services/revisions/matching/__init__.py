@@ -1,0 +1,1 @@
+"""Decide which instances are one object, a revision at a time."""

@@ -1,0 +1,59 @@
+"""A page's revisions, packed small enough to wait on disk or travel to a worker."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import zstandard
+
+from linkmill.services.revisions.model import Context, Revision
+
+Markup = Literal["wikitext", "signed wikitext", "html"]
+"""Signed wikitext is that of talk, user and project pages, where editors leave their names."""
+
+# The window reaches back over a whole revision, so that each costs little more than its edit.
+_COMPRESSION = zstandard.ZstdCompressionParameters.from_level(2, window_log=23, hash_log=17)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One revision as a source gives it."""
+
+    context: Context
+    markup: Markup
+    revision: Revision
+    text: bytes  # UTF-8
+    source: str  # the file, as messages call it
+
+
+@dataclass(frozen=True, slots=True)
+class Bundle:
+    """Revisions of one page that were read in a row."""
+
+    markup: Markup
+    source: str
+    revisions: tuple[Revision, ...]
+    sizes: tuple[int, ...]
+    packed_texts: bytes
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry]) -> Self:
+        texts = [entry.text for entry in entries]
+        packed = zstandard.ZstdCompressor(compression_params=_COMPRESSION).compress(b"".join(texts))
+        revisions = tuple(entry.revision for entry in entries)
+        return cls(entries[0].markup, entries[0].source, revisions, tuple(map(len, texts)), packed)
+
+    def texts(self) -> Iterator[bytes]:
+        joined = zstandard.decompress(self.packed_texts)
+        start = 0
+        for size in self.sizes:
+            yield joined[start : start + size]
+            start += size
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """All that the input holds of one page, in the order in which it was read."""
+
+    context: Context
+    bundles: tuple[Bundle, ...]

@@ -1,0 +1,124 @@
+"""Find the dates in the names of a page's snapshots, however they are spelled."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from itertools import islice
+
+from linkmill.shared.errors import InputError
+
+_ORDERS = ("day first", "month first", "year first")
+_MONTHS = ("january", "february", "march", "april", "may", "june",
+           "july", "august", "september", "october", "november", "december")  # fmt: skip
+# dateparser lists languages by their share of the web. Among all 200, too many plain words name a month.
+_LANGUAGES = 60
+
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_GAP = r"[-_.,/ 年月년월]{1,2}"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º)?"
+_WORD = r"(?<![^\W\d_])(?P<word>[^\W\d_]{3,})(?![^\W\d_])"
+_TIME = (
+    r"(?:[-_T, 日]{0,3}(?:at )?(?P<hour>[01]\d|2[0-3]|\d(?=[.:]))[-_.:h]?(?P<minute>[0-5]\d)"
+    r"(?:[-_.:m]?(?P<second>[0-5]\d)(?:\.?\d{3,6})?)?(?:\s?(?P<half>[AP])M)?"
+    r"(?:(?P<sign>[+-])(?P<zone_hours>[01]\d):?(?P<zone_minutes>[03]0|45))?(?![\da-f]))?"
+)
+# Most specific first. "first" and "then" are a day and a month in an order yet to be decided.
+_SPELLINGS = [
+    re.compile(rf"(?<!\d){spelling}(?!\d)", re.I)
+    for spelling in (
+        rf"{_YEAR}(?P<gap>{_GAP})(?P<month>\d\d?){_GAP}{_DAY}(?!\d){_TIME}",
+        rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d){_TIME}",
+        rf"(?P<first>\d\d?)(?P<gap>[-_. ])(?P<then>\d\d?)(?P=gap){_YEAR}{_TIME}",
+        rf"{_DAY}[-_. ]{{0,2}}(?:de |of )?{_WORD}[-_., ]{{0,2}}(?:de )?{_YEAR}{_TIME}",
+        rf"{_WORD}[-_. ]{{0,2}}{_DAY}{_GAP}{_YEAR}{_TIME}",
+        rf"{_YEAR}[-_. ]{{0,2}}{_WORD}[-_. ]{{0,2}}{_DAY}{_TIME}",
+        rf"(?P<first>\d\d)(?P<then>\d\d){_YEAR}",
+        r"(?P<epoch>1\d{9})(?:\d{3})?",
+        r"(?P<first>\d\d)(?P<gap>[-_.])(?P<then>\d\d)(?P=gap)(?P<short_year>\d\d)",
+        # A month or a year alone counts only where no other number follows, so 2021-02-30 is no date.
+        rf"{_YEAR}[-_.年]?(?P<month>\d\d)(?![-_.]\d)",
+        rf"(?<!\d[-_.])(?P<month>\d\d?)[-_.]{_YEAR}",
+        rf"{_WORD}[-_. ]?{_YEAR}",
+        rf"{_YEAR}[-_. ]?{_WORD}",
+        rf"(?<!\d[-_.]){_YEAR}(?![-_.]\d)",
+    )
+]
+
+
+def has_date(name: str) -> bool:
+    return any(_readings(name).values())
+
+
+def dates_of(names: Sequence[str], folder: str) -> list[datetime]:
+    """The date in each name, as UTC unless it gives a zone. The names together decide what 03-04-2020 means."""
+    readings = [_readings(name) for name in names]
+    possible = {
+        tuple(date for reading in readings if (date := reading[order]))
+        for order in _ORDERS
+        if all(reading[order] for reading in readings)
+    }
+    if len(possible) == 1:
+        return list(possible.pop())
+    example = next(name for name, reading in zip(names, readings, strict=True) if len(set(reading.values())) > 1)
+    cause = "can be read in more than one order" if possible else "do not all have one order"
+    raise InputError(f"{folder}: dates such as in {example!r} {cause}; rename the files as YYYY-MM-DD")
+
+
+def _readings(name: str) -> dict[str, datetime | None]:
+    """The date that the first fitting spelling gives, for each order of day, month and year."""
+    readings: dict[str, datetime | None] = {}
+    for found in _candidates(name):
+        readings = {order: _date(found, order) for order in _ORDERS}
+        if any(readings.values()):
+            break
+    return readings
+
+
+def _candidates(name: str) -> Iterator[dict[str, str]]:
+    for spelling in _SPELLINGS:
+        start = 0
+        while match := spelling.search(name, start):
+            yield {part: text for part, text in match.groupdict().items() if text}
+            start = match.start() + 1
+
+
+def _date(found: dict[str, str], order: str) -> datetime | None:
+    if "epoch" in found:
+        return datetime.fromtimestamp(int(found["epoch"]), UTC)
+    try:
+        time = datetime(*_calendar_day(found, order), tzinfo=UTC)
+    except ValueError:
+        return None
+    hour = int(found.get("hour", 0))
+    if "half" in found:
+        hour = hour % 12 + 12 * (found["half"].upper() == "P")
+    zone = timedelta(hours=int(found.get("zone_hours", 0)), minutes=int(found.get("zone_minutes", 0)))
+    time += timedelta(hours=hour, minutes=int(found.get("minute", 0)), seconds=int(found.get("second", 0)))
+    return time + zone if found.get("sign") == "-" else time - zone
+
+
+def _calendar_day(found: dict[str, str], order: str) -> tuple[int, int, int]:
+    """Year, month and day; a month of 0 where the spelling cannot have this order."""
+    if "first" not in found:
+        month = _month_named(found["word"].casefold()) if "word" in found else int(found.get("month", 1))
+        return int(found["year"]), month, int(found.get("day", 1))
+    first, then = int(found["first"]), int(found["then"])
+    if found.get("gap") == "." and order != "day first" and then <= 12:
+        return 1, 0, 1  # those who write dots put the day first
+    if order == "year first":
+        return (2000 + first, then, int(found["short_year"])) if "short_year" in found else (1, 0, 1)
+    year = int(found["year"]) if "year" in found else 2000 + int(found["short_year"])
+    return (year, then, first) if order == "day first" else (year, first, then)
+
+
+@cache
+def _month_named(word: str) -> int:
+    """The month that a word names in the first language that knows it, or 0."""
+    from dateparser.languages.loader import default_loader  # slow to load, and most names are digits
+
+    for locale in islice(default_loader.get_locales(), _LANGUAGES):
+        for number, month in enumerate(_MONTHS, start=1):
+            if word in locale.info.get(month, ()):
+                return number
+    return 0

@@ -1,0 +1,212 @@
+"""Read MediaWiki export XML of any schema version: https://www.mediawiki.org/xml/export-0.11.xsd"""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import urlsplit
+
+from lxml import etree
+
+from linkmill.services.revisions.model import Context, Revision
+from linkmill.services.revisions.page import Entry, Markup
+from linkmill.services.revisions.privacy import hide_addresses, is_address
+from linkmill.services.revisions.sources.compression import DAMAGE, Stream, unpack
+from linkmill.services.revisions.sources.spool import Spool
+from linkmill.shared.errors import InputError
+from linkmill.shared.inputs import InputFile
+from linkmill.shared.monitor import Monitor
+from linkmill.shared.rdf.terms import storable
+
+Element = etree._Element
+
+# Small, because a decompressor that meets damage drops what it had unpacked for that read.
+_CHUNK_BYTES = 2**15
+_TAGS = ("{*}mediawiki", "{*}siteinfo", "{*}page", "{*}title", "{*}revision", "{*}logitem")
+_USER_AND_PROJECT = (2, 4)  # namespaces that editors sign, beside the talk namespaces, which are odd
+_EXPECTED = "track reads MediaWiki export XML, or a folder of dated HTML files"
+
+
+@dataclass
+class _Wiki:
+    name: str
+    namespaces: dict[str, str] = field(default_factory=dict)  # numbers by prefix
+
+
+def read_dump(file: InputFile, name: str | None, spool: Spool, monitor: Monitor[Any]) -> None:
+    """Spool the pages. If the dump breaks off, those read whole stay spooled, and this raises."""
+    dump = _Dump(file, name, spool, monitor)
+    size = file.path.stat().st_size
+    with file.path.open("rb") as raw:
+        try:
+            for element in _elements(unpack(raw, file.shown), file.shown):
+                dump.take(element)
+                monitor.progress(f"Reading {file.name}", raw.tell(), size)
+        except (etree.XMLSyntaxError, *DAMAGE) as error:
+            raise InputError(f"{file.shown}: {dump.break_off(error)}") from None
+    dump.finish()
+
+
+def _elements(stream: Stream, shown: str) -> Iterator[Element]:
+    """Each part of the export as it ends. libxml2's own limits hold: 10 MB of text, 256 levels."""
+    parser = etree.XMLPullParser(("start", "end"), tag=_TAGS, resolve_entities=False, remove_comments=True)
+    is_export = False
+    while chunk := stream.read(_CHUNK_BYTES):
+        failure = None
+        try:
+            parser.feed(chunk if is_export else chunk.lstrip())
+        except etree.XMLSyntaxError as error:
+            failure = error  # the pages before it in this chunk are still good
+        for event, element in parser.read_events():
+            assert isinstance(element, Element)
+            if not is_export:
+                is_export = _is_root(element, shown)
+            if event == "end" and is_export and (parent := element.getparent()) is not None:
+                yield element
+                element.clear()
+                if (previous := element.getprevious()) is not None and previous.tag == element.tag:
+                    parent.remove(previous)
+        if not is_export:
+            break
+        if failure:
+            raise failure
+    if not is_export:
+        raise InputError(f"{shown}: this is not a MediaWiki export; {_EXPECTED}")
+    parser.close()
+
+
+def _is_root(element: Element, shown: str) -> bool:
+    if element.getroottree().docinfo.internalDTD is not None and _local_name(element) == "mediawiki":
+        raise InputError(f"{shown}: a MediaWiki export declares no entities; remove its DOCTYPE")
+    return _local_name(element) == "mediawiki"
+
+
+class _Dump:
+    def __init__(self, file: InputFile, name: str | None, spool: Spool, monitor: Monitor[Any]) -> None:
+        self._file, self._name, self._spool, self._monitor = file, name, spool, monitor
+        self._wiki = _Wiki(name or file.name.rpartition("/")[2].partition(".")[0])
+        self._start = spool.mark()
+        self._context = Context(None, "")  # the latest page
+        self._is_in_page = False
+        self._has_texts = False
+        self._pages_of_addresses: set[str] = set()
+
+    def take(self, element: Element) -> None:
+        match _local_name(element):
+            case "siteinfo":
+                self._read_siteinfo(element)
+            case "title":
+                self._context = Context(storable(self._wiki.name), (element.text or "").strip())
+                self._is_in_page = True
+            case "revision":
+                self._read_revision(element)
+            case "page":
+                self._is_in_page = False
+
+    def finish(self) -> None:
+        if self._pages_of_addresses:
+            self._monitor.note(
+                f"{self._file.shown}: left out the pages that are named after an anonymous editor's "
+                f"IP address ({len(self._pages_of_addresses):,})"
+            )
+        if not self._has_texts:
+            self._spool.discard_since(self._start)
+            raise InputError(
+                f"{self._file.shown}: the export holds no revision to track; use a pages-meta-history dump"
+            )
+
+    def break_off(self, error: Exception) -> str:
+        """Drop the page that was being read, and say what happened."""
+        title = hide_addresses(self._context.title)
+        place = f'after the page "{title}"' if title else "before its first page"
+        if self._is_in_page:
+            self._spool.discard(self._context)
+            place = f'in the page "{title}", which is left out'
+        cause = error.msg if isinstance(error, etree.XMLSyntaxError) else str(error)
+        return f"the dump is cut off or damaged {place} ({cause}); get the file again"
+
+    def _read_siteinfo(self, siteinfo: Element) -> None:
+        fields = _children(siteinfo)
+        # Old exports have no dbname, and call every language's Wikipedia "Wikipedia": the host tells them apart.
+        own_name = _text(fields, "dbname") or _host(_text(fields, "base")) or _text(fields, "sitename")
+        namespaces = {space.text or "": space.get("key", "0") for space in siteinfo.iter("{*}namespace")}
+        self._wiki = _Wiki(self._name or own_name or self._wiki.name, namespaces)
+
+    def _is_signed(self, page: Element | None) -> bool:
+        """Before schema 0.6, only the title's prefix tells the namespace."""
+        prefix, colon, _ = self._context.title.partition(":")
+        number = None if page is None else page.findtext("{*}ns")
+        number = number or (self._wiki.namespaces.get(prefix, "0") if colon else "0")
+        return number.isdecimal() and (int(number) % 2 == 1 or int(number) in _USER_AND_PROJECT)
+
+    def _read_revision(self, element: Element) -> None:
+        title = self._context.title if self._is_in_page else ""
+        is_signed = self._is_signed(element.getparent())
+        if is_signed and hide_addresses(title) != title:
+            self._pages_of_addresses.add(title)
+            return
+        fields = _children(element)
+        time = _time(_text(fields, "timestamp"))
+        if time is None or not title:
+            lack = "valid timestamp" if title else "page title"
+            self._monitor.problem(f"{self._file.shown}, line {element.sourceline}: a revision has no {lack}")
+            return
+        text = _revision_text(fields.get("text"))
+        self._has_texts |= text is not None or ("text" in fields and "deleted" in fields["text"].attrib)
+        revision = _revision(fields, time, text)
+        if _text(fields, "model") not in (None, "wikitext"):
+            text = None  # a script or a style sheet holds no objects
+        markup: Markup = "signed wikitext" if is_signed else "wikitext"
+        self._spool.add(Entry(self._context, markup, revision, text or b"", self._file.shown))
+
+
+def _revision(fields: dict[str, Element], time: datetime, text: bytes | None) -> Revision:
+    contributor = _children(fields["contributor"]) if "contributor" in fields else {}
+    author = _text(contributor, "username")
+    anonymous = "ip" in contributor or (author is not None and is_address(author))
+    comment = _text(fields, "comment")
+    return Revision(
+        id=_text(fields, "id") or f"{time:%Y%m%dT%H%M%SZ}",
+        time=time,
+        sha256=None if text is None else hashlib.sha256(text).hexdigest(),
+        author=hide_addresses(author) if author and not anonymous else None,
+        anonymous=anonymous,
+        comment=comment and hide_addresses(comment),
+    )
+
+
+def _revision_text(element: Element | None) -> bytes | None:
+    """None if it is hidden, or left out as in a stub dump. An empty text is a blanked page."""
+    if element is None or element.get("deleted"):
+        return None
+    text = etree.tostring(element, method="text", encoding="utf-8", with_tail=False)
+    is_left_out = not text and element.get("bytes", "" if element.get("id") else "0") != "0"
+    return None if is_left_out else text
+
+
+def _time(timestamp: str | None) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(timestamp or "")
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _host(url: str | None) -> str | None:
+    try:
+        return urlsplit(url or "").hostname
+    except ValueError:
+        return None
+
+
+def _local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def _children(element: Element) -> dict[str, Element]:
+    return {_local_name(child): child for child in element}
+
+
+def _text(fields: dict[str, Element], name: str) -> str | None:
+    return ((fields[name].text or "").strip() or None) if name in fields else None

@@ -1,0 +1,138 @@
+import bz2
+import gzip
+import lzma
+
+import pytest
+import zstandard
+
+from linkmill.services.revisions import track
+from linkmill.services.revisions.privacy import hide_addresses
+from linkmill.shared.errors import InputError
+from tests.services.revisions.dumps import FRUIT, METALS, export, history, page, results_in, revision
+from tests.support.rdf import stored_quads
+
+PACKERS = [bytes, zstandard.compress, gzip.compress, bz2.compress, lzma.compress]
+FIRST, SECOND, THIRD = revision(1, FRUIT), revision(2, METALS + FRUIT), revision(3, METALS)
+
+
+@pytest.mark.parametrize("pack", PACKERS)
+def test_a_dump_in_several_packed_streams_is_read_whatever_its_name(run, pack):
+    dump = history(FRUIT, METALS)
+    assert run(pack(dump[:200]) + pack(dump[200:])).summary.tables == 2
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        [page("Page", THIRD, SECOND, FIRST)],
+        [page("Page", SECOND), page("Other", revision(9, "")), page("Page", THIRD, FIRST, SECOND)],
+    ],
+    ids=["newest first", "split and repeated"],
+)
+def test_the_order_of_a_dump_does_not_matter(run, pages):
+    expected = run(export(page("Page", FIRST, SECOND, THIRD))).results[0]
+    assert run(export(*pages), replace=True).results[0] == expected
+
+
+def test_a_hidden_text_deletes_nothing(run):
+    summary = run(history(FRUIT, None, FRUIT)).summary
+    assert (summary.revisions, summary.hidden_revisions, summary.versions) == (3, 1, 1)
+
+
+def test_only_the_main_slot_of_wikitext_holds_objects(run):
+    slot = revision(1, "prose").replace("</revision>", "<content><text>* a</text></content></revision>")
+    style = revision(2, "* { color: red }").replace("<text>", "<model>css</model><text>")
+    assert run(export(page("Page", slot), page("Common.css", style))).summary.versions == 0
+
+
+def test_old_exports_of_two_wikipedias_stay_apart(run):
+    siteinfo = "<sitename>Wikipedia</sitename><base>http://de.wiki.example/wiki/Start</base>"
+    assert run(export(page("Page", FIRST), siteinfo=siteinfo)).results[0].context == "de.wiki.example/Page"
+
+
+def test_no_address_of_an_editor_is_stored(run, store, conforms):
+    report = run(
+        export(
+            page(
+                "Page",
+                revision(1, "* by [[User talk:192.0.2.1|192.0.2.1]]", "<ip>192.0.2.1</ip>"),
+                revision(2, FRUIT, "<username>2001:DB8::1</username>", "Undo 192.0.2.1 and 2001:db8:0:0:0:0:0:1"),
+            ),
+            page("Talk:Page", revision(3, "* Oppose {{unsigned|192.0.2.1}}"), namespace=1),
+            page("User talk:192.0.2.1", revision(4, "* Welcome"), namespace=3),
+        )
+    )
+    stored = str(stored_quads(store)).lower()
+    assert "192.0.2" not in stored
+    assert "db8" not in stored
+    assert report.summary.lists == 2
+    assert "IP address" in report.notes[0]
+    conforms(store)
+
+
+@pytest.mark.parametrize("text", ["取消192.0.2.1的编辑", "by 192.0.2.xxx.", "User:2001:db8::1: spam", "v.192.0.2.1"])
+def test_addresses_are_found_in_running_text(text):
+    assert "2" not in hide_addresses(text)
+
+
+@pytest.mark.parametrize("text", ["at 2020:12:30", "version 1.2.3", "section 1.2.3.4.5", "std::face"])
+def test_other_numbers_stay(text):
+    assert hide_addresses(text) == text
+
+
+@pytest.mark.parametrize("pack", PACKERS)
+def test_a_truncated_dump_keeps_the_pages_that_were_read_whole(run, pack):
+    long = (revision(number, " ".join(str(hash((number, word))) for word in range(9000))) for number in range(9, 29))
+    packed = pack(export(page("Whole", FIRST), page("Cut", *long)))
+    report = run(packed[: len(packed) * 3 // 4])
+    assert [tracked.context for tracked in report.results] == ["testwiki/Whole"]
+    assert 'in the page "Cut"' in report.problems[0]
+
+
+def test_a_split_page_that_is_cut_in_its_last_part_is_left_out(run):
+    dump = export(page("Whole", FIRST), page("Cut", THIRD), page("Cut", SECOND))
+    assert run(dump[:-60]).summary.pages == 1
+
+
+BAD_FILES = {
+    "text": (b"a,b\n1,2\n", "not a MediaWiki export"),
+    "other xml": (b"<rss><page><title>x</title></page></rss>", "not a MediaWiki export"),
+    "7z": (b"7z\xbc\xaf\x27\x1c", "unpack it"),
+    "cut at once": (history(FRUIT)[:250], "cut off"),
+    "no pages": (export(), "no revision"),
+    "stub": (history("").replace(b"<text>", b'<text id="7" bytes="70">'), "no revision"),
+    "entities": (b'<!DOCTYPE mediawiki [<!ENTITY a "b">]>' + history(FRUIT), "DOCTYPE"),
+}
+
+
+@pytest.mark.parametrize(("data", "cause"), BAD_FILES.values(), ids=BAD_FILES)
+def test_a_bad_file_is_refused_and_changes_nothing(run, store, data, cause):
+    run(history(FRUIT))
+    before = stored_quads(store)
+    with pytest.raises(InputError, match=f"dump.xml: .*{cause}"):
+        run(data, replace=True)
+    assert stored_quads(store) == before
+
+
+def test_a_revision_past_a_limit_is_reported_and_deletes_nothing(run):
+    report = run(history(FRUIT, "* a\n\n" * 6000, FRUIT))
+    assert "Page, revision 2" in report.problems[0]
+    assert report.summary.versions == 1
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "wikis/bips.xml.zst",
+        "wikis-as-exported/wikitrust-wiki_00023.xml",
+        "wikis-as-exported/frwiki-dbpedia-history-sample.xml",
+    ],
+)
+def test_a_real_dump_is_read_back_as_it_was_stored(corpus, store, name):
+    first = track(corpus / name, store)
+    stored = results_in(store)
+    again = track(corpus / name, store)
+    assert first.summary.versions > 0
+    assert (first.problems, again.results, results_in(store)) == ([], first.results, stored)
+    generated = store.select("SELECT DISTINCT ?run { ?history prov:wasGeneratedBy ?run }")
+    assert [row["run"] for row in generated] == [first.run]
