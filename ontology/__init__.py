@@ -1,0 +1,45 @@
+"""The `lm:` vocabulary, the SHACL shapes of all that the jobs publish, and example queries."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import rdflib
+
+__all__ = ["ExampleQuery", "example_queries", "shapes", "vocabulary"]
+
+_FOLDER = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class ExampleQuery:
+    name: str
+    question: str
+    """The comment on the query's first line."""
+    text: str
+
+
+@cache
+def vocabulary() -> "rdflib.Graph":
+    return _read("vocabulary")
+
+
+@cache
+def shapes() -> "rdflib.Graph":
+    return _read("shapes")
+
+
+def example_queries() -> dict[str, ExampleQuery]:
+    texts = {path.stem: path.read_text(encoding="utf-8") for path in sorted(_FOLDER.glob("queries/*.rq"))}
+    return {name: ExampleQuery(name, text.partition("\n")[0].lstrip("# "), text) for name, text in texts.items()}
+
+
+def _read(folder: str) -> "rdflib.Graph":
+    import rdflib
+
+    graph = rdflib.Graph()
+    for path in sorted(_FOLDER.glob(f"{folder}/*.ttl")):
+        graph.parse(data=path.read_bytes(), format="turtle")
+    return graph

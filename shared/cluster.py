@@ -104,9 +104,7 @@ class Cluster:
                 f"{self._address}: one task ended several Dask workers in a row; give the workers more memory"
             ) from None
         except CancelledError:
-            raise UnavailableError(
-                f"{self._address}: the connection to the Dask scheduler was lost"
-            ) from None
+            raise UnavailableError(f"{self._address}: the connection to the Dask scheduler was lost") from None
 
     def _wait_for_a_worker(self, client: "Client") -> None:
         deadline = time.monotonic() + WORKERLESS_SECONDS
@@ -128,9 +126,7 @@ class Cluster:
         for worker, theirs in client.run(metadata.version, "linkmill", on_error="return").items():
             if theirs != version():
                 has = f"linkmill {theirs}" if isinstance(theirs, str) else "no linkmill"
-                raise UnavailableError(
-                    f"the Dask worker {worker} has {has}; install linkmill {version()} on it"
-                )
+                raise UnavailableError(f"the Dask worker {worker} has {has}; install linkmill {version()} on it")
 
 
 def _connect(address: str) -> "Client":
@@ -148,6 +144,4 @@ def _connect(address: str) -> "Client":
             f"{address}: no Dask scheduler answers; check the address, or leave --scheduler out to run embedded"
         ) from None
     except ValueError as error:
-        raise InputError(
-            f"{address}: not the address of a Dask scheduler, such as tcp://HOST:8786 ({error})"
-        ) from None
+        raise InputError(f"{address}: not the address of a Dask scheduler, such as tcp://HOST:8786 ({error})") from None

@@ -61,9 +61,7 @@ def read_input(argument: InputLike) -> Input:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
             files = [
-                InputFile(
-                    inner := _as_text(found.relative_to(path).as_posix()), found, f"{Path(shown, inner)}"
-                )
+                InputFile(inner := _as_text(found.relative_to(path).as_posix()), found, f"{Path(shown, inner)}")
                 for found in _walk(path, frozenset())
             ]
         elif stat.S_ISREG(mode):

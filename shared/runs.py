@@ -44,9 +44,7 @@ class Run:
                 RDF.type: [PROV.Activity, LM.Run],
                 LM.job: literal(job),
                 LM.method: literal(method),
-                LM.settings: literal(
-                    json.dumps(dataclasses.asdict(settings), ensure_ascii=False, default=str)
-                ),
+                LM.settings: literal(json.dumps(dataclasses.asdict(settings), ensure_ascii=False, default=str)),
                 LM.softwareVersion: literal(f"linkmill {version()}"),
                 PROV.startedAtTime: literal(self.started_at),
             },

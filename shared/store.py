@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import IO, Self
 
-from pyoxigraph import QuerySolutions
+from pyoxigraph import QuerySolution, QuerySolutions
 
 from linkmill.shared.inputs import InputLike
 from linkmill.shared.rdf.graph import Graph
@@ -66,8 +67,8 @@ class Store(ABC):
         """Write the answer to `output`, and return its media type."""
 
     @abstractmethod
-    def solutions(self, sparql: str) -> QuerySolutions:
-        """The rows of a SELECT query, with typed terms. Read them on the thread that asked."""
+    def _ask(self, sparql: str) -> AbstractContextManager[QuerySolutions]:
+        """The rows of a SELECT query, which can be read until the context ends."""
 
     @abstractmethod
     def backup(self, output: IO[bytes]) -> None:
@@ -83,10 +84,15 @@ class Store(ABC):
 
     def select(self, sparql: str) -> Iterator[dict[str, str]]:
         """The rows of a SELECT query as plain text by variable. An unbound variable is left out."""
-        solutions = self.solutions(sparql)
-        names = [variable.value for variable in solutions.variables]
-        for row in solutions:
-            yield {name: term.value for name, term in zip(names, row, strict=True) if term is not None}
+        with self._ask(sparql) as solutions:
+            names = [variable.value for variable in solutions.variables]
+            for row in solutions:
+                yield {name: term.value for name, term in zip(names, row, strict=True) if term is not None}
+
+    def solutions(self, sparql: str) -> Iterator[QuerySolution]:
+        """The same with pyoxigraph's terms, which keep their type and language. Read both on one thread."""
+        with self._ask(sparql) as solutions:
+            yield from solutions
 
     def versions(self, *graphs: str) -> dict[str, str]:
         """The version of each graph, or "" if it does not exist. Ask for these before reading the graphs."""

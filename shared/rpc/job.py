@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from linkmill.shared.errors import InputError
@@ -32,11 +31,11 @@ class Job(Generic[Settings, Result, Summary]):
     """The values that `FileChunk.role` may have."""
 
     @property
-    def request(self) -> type[Message]:
+    def request(self) -> type[Any]:
         return GetMessageClass(self.method.input_type)
 
     @property
-    def response(self) -> type[Message]:
+    def response(self) -> type[Any]:
         return GetMessageClass(self.method.output_type)
 
     @property

@@ -24,9 +24,7 @@ def call_job(
     """Run a job on the server at `address`. `inputs` holds the files and folders to upload, by role."""
     monitor = monitor or Monitor()
     given = {role: [read_input(argument) for argument in arguments] for role, arguments in inputs.items()}
-    size = sum(
-        file.path.stat().st_size for of_role in given.values() for one in of_role for file in one.files
-    )
+    size = sum(file.path.stat().st_size for of_role in given.values() for one in of_role for file in one.files)
     first = job.request(settings=to_fields(settings))
     unreadable: list[OSError] = []
 
@@ -68,9 +66,7 @@ def _relay(status: JobStatus, monitor: Monitor[Any]) -> None:
             monitor.started(status.run)
         case "progress":
             progress = status.progress
-            monitor.progress(
-                progress.stage, progress.done, progress.total if progress.HasField("total") else None
-            )
+            monitor.progress(progress.stage, progress.done, progress.total if progress.HasField("total") else None)
         case "note":
             monitor.note(status.note)
         case "problem":

@@ -11,8 +11,9 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from enum import Enum
 from functools import cache
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
+from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
 from linkmill.shared.errors import InputError
@@ -33,8 +34,8 @@ def to_fields(value: Any) -> Any:
 
 
 def from_message(message: Message, kind: type[Value]) -> Value:
-    values = {}
-    for name, convert, may_be_unset, has_default in _plan(kind, type(message)):
+    values: dict[str, Any] = {}
+    for name, convert, may_be_unset, has_default in _plan(message.DESCRIPTOR, cast(Any, kind)):
         if may_be_unset and not message.HasField(name):
             if not has_default:
                 values[name] = None
@@ -44,13 +45,13 @@ def from_message(message: Message, kind: type[Value]) -> Value:
 
 
 @cache
-def _plan(kind: Any, message_type: type[Message]) -> list[tuple[str, Convert, bool, bool]]:
+def _plan(descriptor: Descriptor, kind: Any) -> list[tuple[str, Convert, bool, bool]]:
     hints = get_type_hints(kind)
     return [
         (
             field.name,
             _converter(field.name, hints[field.name]),
-            message_type.DESCRIPTOR.fields_by_name[field.name].has_presence,
+            descriptor.fields_by_name[field.name].has_presence,
             field.default is not dataclasses.MISSING or field.default_factory is not dataclasses.MISSING,
         )
         for field in dataclasses.fields(kind)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 
 from pyoxigraph import QueryResultsFormat, QuerySolutions, parse_query_results
@@ -42,14 +43,15 @@ class RemoteStore(Store):
                 output.write(response.data)
         return media_type
 
-    def solutions(self, sparql: str) -> QuerySolutions:
+    @contextmanager
+    def _ask(self, sparql: str) -> Iterator[QuerySolutions]:
         answer = io.BytesIO()
         # TSV keeps each term's type, and is the smallest format that does.
         self.query(Query(sparql, results_type=QueryResultsFormat.TSV.media_type), answer)
         solutions = parse_query_results(answer.getvalue(), QueryResultsFormat.TSV)
         if not isinstance(solutions, QuerySolutions):
             raise InputError("only a SELECT query has rows")
-        return solutions
+        yield solutions
 
     def backup(self, output: IO[bytes]) -> None:
         with raising_errors(self._address):

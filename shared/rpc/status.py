@@ -76,7 +76,7 @@ def raising_errors(address: str) -> Iterator[None]:
     except grpc.RpcError as failure:
         code, details = failure.code(), failure.details() or ""
         kind = next((kind for kind, known in CODES.items() if known == code), errors.LinkmillError)
-        if _OURS in [tuple(entry) for entry in failure.trailing_metadata() or ()]:
+        if any(entry.key == _OURS[0] for entry in failure.trailing_metadata() or ()):
             raise kind(details) from None
         if code == StatusCode.UNAVAILABLE:
             details = "no linkmill server answers; check the address, or start one with `linkmill serve`"

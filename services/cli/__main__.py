@@ -1,0 +1,3 @@
+from linkmill.services.cli.main import main
+
+main()

@@ -1,0 +1,3 @@
+"""`linkmill demo`."""
+import click
+command = click.Command("demo")

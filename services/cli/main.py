@@ -1,0 +1,74 @@
+"""The entry point: finds the command, and turns each failure into one line and an exit status."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from types import FrameType
+
+import click
+
+from linkmill.shared.errors import LinkmillError, one_line
+
+COMMANDS = ("track", "link", "harvest", "rank", "query", "serve", "demo", "backup", "restore")
+"""Each is `command` in the module of its name, which imports what is heavy only when it runs."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"linkmill.services.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={
+        "auto_envvar_prefix": "LINKMILL",
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 110,
+        "show_default": True,
+    },
+)
+@click.version_option(package_name="linkmill", prog_name="linkmill")
+def linkmill() -> None:
+    """Follow tables through their revisions, link classifications, and harvest snippets about entities.
+
+    Every result is stored with its provenance, and can be queried by SPARQL.
+
+    \b
+    Examples:
+      linkmill demo
+      linkmill link ours.csv theirs.csv --out crosswalk.csv
+      linkmill query --example runs
+    """
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, _terminate)
+    try:
+        status = linkmill.main(prog_name="linkmill", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        status = error.exit_code
+    except click.UsageError as error:
+        hint = f" See `{error.ctx.command_path} --help`." if error.ctx else ""
+        status = _fail(error.format_message() + hint, error.exit_code)
+    except click.Abort:
+        status = _fail("stopped; what was stored before is whole", 128 + signal.SIGINT)
+    except LinkmillError as error:
+        status = _fail(str(error))
+    except OSError as error:
+        status = _fail(f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else str(error))
+    sys.exit(status)
+
+
+def _fail(message: str, status: int = 1) -> int:
+    click.echo(f"error: {one_line(message)}", err=True)
+    return status
+
+
+def _terminate(number: int, _: FrameType | None) -> None:
+    """Leave as from any error, so that temporary files are removed."""
+    sys.exit(128 + number)

@@ -1,0 +1,105 @@
+"""What a person sees of a job: progress and notes on standard error, then a summary on standard output."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Self
+
+import click
+
+from linkmill.shared.errors import one_line
+from linkmill.shared.monitor import Monitor, Result
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+LOG_SECONDS = 5
+"""In a log there is no bar to redraw, so progress is one line this often."""
+_WIDEST_CELL = 400
+
+
+class TerminalMonitor(Monitor[Result]):
+    """Use it as a context manager. Without `on_results`, the results are kept for the report."""
+
+    def __init__(self, on_results: Callable[[Sequence[Result]], None] | None = None) -> None:
+        super().__init__()
+        self._take_results = on_results or super().on_results
+        self._bar: Progress | None = None
+        self._stage = ""
+        self._logged_at = time.monotonic()
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty():
+            from rich import progress
+            from rich.console import Console
+
+            self._bar = progress.Progress(
+                progress.TextColumn("{task.description}", markup=False),
+                progress.BarColumn(),
+                progress.TaskProgressColumn(text_format_no_percentage="{task.completed:,.0f}"),
+                progress.TimeElapsedColumn(),
+                console=Console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+            )
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.cancel()  # tasks on other threads stop too
+        if self._bar is not None:
+            self._bar.stop()
+
+    def on_progress(self, stage: str, done: int, total: int | None) -> None:
+        if self._bar is None:
+            if time.monotonic() - self._logged_at > LOG_SECONDS:
+                self._logged_at = time.monotonic()
+                self._say(f"{stage}: {done / total:.0%}" if total else f"{stage}: {done:,}" if done else stage)
+            return
+        if stage != self._stage:
+            self._stage = stage
+            for task in self._bar.task_ids:
+                self._bar.remove_task(task)
+            self._bar.add_task(stage, total=total)
+        for task in self._bar.task_ids:
+            self._bar.update(task, completed=done, total=total)
+
+    def on_note(self, text: str) -> None:
+        self._say(text)
+
+    def on_problem(self, text: str) -> None:
+        self._say(f"error: {text}")
+
+    def on_results(self, results: Sequence[Result]) -> None:
+        self._take_results(results)
+
+    def _say(self, line: str) -> None:
+        if self._bar is None:
+            click.echo(line, err=True)
+        else:
+            self._bar.console.out(line, highlight=False)
+
+
+def say(*lines: str) -> None:
+    """Print lines of a summary. Control characters in users' text are shown, and not obeyed."""
+    for line in lines:
+        click.echo(line[: len(line) - len(line.lstrip(" "))] + one_line(line))
+
+
+def suggest(*commands: str) -> None:
+    say("", "Next:", *(f"  {command}" for command in commands))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name in header:
+        table.add_column(Text(one_line(name)), overflow="fold")
+    for row in rows:
+        cells = (one_line(str(value)) for value in row)
+        table.add_row(*(Text(cell if len(cell) <= _WIDEST_CELL else cell[:_WIDEST_CELL] + "…") for cell in cells))
+    Console(width=None if sys.stdout.isatty() else 120).print(table)

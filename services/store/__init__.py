@@ -1,0 +1,5 @@
+"""The one writer of Oxigraph, and the SPARQL endpoint over what it has written."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,3 @@
+from .local import open_store
+
+__all__ = ["open_store"]

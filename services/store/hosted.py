@@ -1,0 +1,73 @@
+"""The store inside `linkmill serve`: the writer for as long as the server runs, and the workers for queries."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from linkmill.services.store.folder import StoreFolder
+from linkmill.services.store.limits import QueryLimits
+from linkmill.services.store.local import LocalStore
+from linkmill.services.store.pool import QueryPool
+from linkmill.services.store.writer import Writer
+from linkmill.shared.errors import ClashError, StorageError
+
+IDLE_SECONDS = 30
+"""After this long without a write, the store is tidied."""
+
+log = logging.getLogger(__name__)
+
+
+class HostedStore(LocalStore):
+    def __init__(self, folder: Path, base_iri: str | None, limits: QueryLimits) -> None:
+        super().__init__(StoreFolder(folder), base_iri, create=True)
+        writer = self.become_writer()
+        if isinstance(writer, str):
+            raise ClashError(f"{folder}: another `linkmill serve` is running on this store")
+        self._writer = writer
+        self._written_at = time.monotonic()
+        self.pool = QueryPool(self.folder.path, limits)
+        # A socket's path may have about 100 bytes, which a store's folder can pass. Only our user may enter this one.
+        self._socket_folder = TemporaryDirectory(prefix="linkmill-")
+        self.socket = Path(self._socket_folder.name, "store.sock")
+        """Commands that write to the folder look for the `Store` service here."""
+        self.folder.server_file.write_text(str(self.socket))
+
+    @contextmanager
+    def _writing(self) -> Iterator[Writer]:
+        self._written_at = time.monotonic()
+        self.folder.release()
+        yield self._writer
+
+    def close(self) -> None:
+        super().close()
+        self.folder.server_file.unlink(missing_ok=True)
+        self._writer.close()
+        self._socket_folder.cleanup()
+
+    async def tidy_when_idle(self) -> None:
+        tidied = self._writer.state
+        while True:
+            await asyncio.sleep(IDLE_SECONDS)
+            if self._writer.state != tidied and time.monotonic() - self._written_at > IDLE_SECONDS:
+                tidied = self._writer.state
+                await self.pool.close()
+                self.folder.release()
+                try:
+                    await asyncio.to_thread(self._writer.tidy)
+                except StorageError as error:
+                    log.warning("%s", error)
+
+
+@asynccontextmanager
+async def host_store(folder: Path, base_iri: str | None, limits: QueryLimits) -> AsyncIterator[HostedStore]:
+    with HostedStore(folder, base_iri, limits) as store:
+        tidying = asyncio.create_task(store.tidy_when_idle())
+        try:
+            yield store
+        finally:
+            tidying.cancel()
+            await store.pool.close()

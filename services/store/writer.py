@@ -1,0 +1,153 @@
+"""The one writer. It changes a live copy of the newest checkpoint, and acknowledges once there is a newer one."""
+
+import os
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+import pyoxigraph
+
+from linkmill.services.store.changes import Changes, apply, check
+from linkmill.services.store.folder import State, StoreFolder
+from linkmill.shared.errors import ClashError, LinkmillError, StorageError, UnavailableError
+
+MOST_MANIFEST_BYTES = 1 << 20
+"""Every checkpoint copies RocksDB's MANIFEST, which grows with each write until the database is opened anew."""
+MOST_TABLE_FILES = 1000
+"""Past this many SST files, compacting pays for itself."""
+
+
+@dataclass
+class _Waiting:
+    changes: Changes
+    outcome: Future[None] = field(default_factory=Future)
+
+
+class Writer:
+    """Any thread may publish. Whichever gets its turn also writes for those that wait, in one checkpoint."""
+
+    def __init__(self, folder: StoreFolder, lock: int, base_iri: str) -> None:
+        """Takes over `lock`, from `folder.lock()`. The base IRI counts only if the store is new."""
+        self._folder = folder
+        self._lock: int | None = lock
+        self._turn = threading.Lock()
+        self._waiting: list[_Waiting] = []
+        self._live: pyoxigraph.Store | None = None
+        self._live_path = folder.scratch
+        try:
+            with self._disk_errors():
+                self.state = folder.prepare(base_iri)
+                folder.server_file.unlink(missing_ok=True)
+        except BaseException:
+            os.close(lock)
+            raise
+
+    def publish(self, changes: Changes) -> None:
+        """Returns once the changes are durable. If it raises, they are stored whole or not at all."""
+        waiting = _Waiting(changes)
+        self._waiting.append(waiting)
+        while not waiting.outcome.done():
+            with self._turn:
+                if not waiting.outcome.done():
+                    self._write(self._next_batch())
+        waiting.outcome.result()
+
+    def restore(self, fill: Callable[[pyoxigraph.Store], None], base_iri: str, *, replace: bool) -> None:
+        """Start again from an empty database, which `fill` loads."""
+        with self._turn, self._disk_errors():
+            if not replace and self._open():
+                raise ClashError("the store is not empty; restore to a new one, or overwrite it with --replace")
+            self._close_live()
+            fill(self._open(empty=True))
+            self._commit(base_iri)
+
+    def tidy(self) -> None:
+        """Compact the store if it has come to need that. Publications wait in the meantime."""
+        with self._turn, self._disk_errors():
+            if self._lock is None:
+                return
+            self._folder.remove_unread_checkpoints(self.state)
+            if self._live is not None and len(list(self._live_path.glob("*.sst"))) > MOST_TABLE_FILES:
+                self._live.optimize()
+                self._commit(self.state.base_iri)
+
+    def close(self) -> None:
+        with self._turn:
+            self._close_live()
+            if self._lock is not None:
+                os.close(self._lock)
+                self._lock = None
+
+    def _next_batch(self) -> list[_Waiting]:
+        """Those that share no graph with one that came before them."""
+        batch: list[_Waiting] = []
+        taken: set[str] = set()
+        for waiting in list(self._waiting):
+            if taken.isdisjoint(waiting.changes.graphs):
+                batch.append(waiting)
+                self._waiting.remove(waiting)
+            taken |= waiting.changes.graphs
+        return batch
+
+    def _write(self, batch: list[_Waiting]) -> None:
+        try:
+            with self._disk_errors():
+                database = self._open()
+                batch = [waiting for waiting in batch if self._passes(database, waiting)]
+                if apply(database, self.state.base_iri, [waiting.changes for waiting in batch]):
+                    self._commit(self.state.base_iri)
+        except BaseException as error:
+            batch = [waiting for waiting in batch if not waiting.outcome.done()]
+            for waiting in batch:
+                if len(batch) > 1:  # so that a bad one fails alone
+                    self._write([waiting])
+                else:
+                    waiting.outcome.set_exception(error)
+        else:
+            for waiting in batch:
+                waiting.outcome.set_result(None)
+
+    def _passes(self, database: pyoxigraph.Store, waiting: _Waiting) -> bool:
+        try:
+            check(database, self.state.base_iri, waiting.changes)
+        except LinkmillError as error:
+            waiting.outcome.set_exception(error)
+            return False
+        return True
+
+    def _open(self, *, empty: bool = False) -> pyoxigraph.Store:
+        if self._lock is None:
+            raise UnavailableError("the store is shutting down")
+        if self._live is None:
+            self.state = self._folder.prepare(self.state.base_iri)
+            self._live_path = self._folder.new_scratch_path()
+            self._folder.copy_checkpoint(State(self.state.base_iri) if empty else self.state, self._live_path)
+            self._live = pyoxigraph.Store(self._live_path)
+        return self._live
+
+    def _commit(self, base_iri: str) -> None:
+        self.state = self._folder.commit(self._open(), self.state, base_iri)
+        with suppress(OSError):  # what is committed stays so, and the next commit tries again
+            self._folder.remove_unread_checkpoints(self.state)
+            if any(path.stat().st_size > MOST_MANIFEST_BYTES for path in self._live_path.glob("MANIFEST-*")):
+                self._close_live()
+
+    def _close_live(self) -> None:
+        if self._live is not None:
+            self._live = None  # pyoxigraph closes a database when its last reference goes
+            shutil.rmtree(self._live_path, ignore_errors=True)
+
+    @contextmanager
+    def _disk_errors(self) -> Iterator[None]:
+        """After any failure the live database may be half written, so the next write starts from the checkpoint."""
+        try:
+            yield
+        except BaseException as error:
+            self._close_live()
+            if isinstance(error, OSError | RuntimeError):
+                cause = getattr(error, "strerror", None) or str(error).replace(str(self._folder.path), "")
+                raise StorageError(f"the store cannot be written, and keeps what it held: {cause}") from None
+            raise

@@ -1,0 +1,95 @@
+"""The real command, servers and Dask clusters, as processes on loopback."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from itertools import count
+
+LINKMILL = (sys.executable, "-P", "-m", "linkmill.services.cli")
+
+
+def run_linkmill(*arguments, cwd, status=0, env=None, input=None, command=LINKMILL):
+    done = subprocess.run(
+        [*command, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        input=input or "",
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return value
+
+
+@dataclass(frozen=True)
+class Server:
+    process: subprocess.Popen
+    grpc: str
+    http: str
+    log: object
+
+
+class Processes:
+    def __init__(self, folder):
+        self.folder = folder
+        self._started = []
+        self._numbers = count()
+
+    def start(self, *command, env=None):
+        """Returns the process, and the path of the file that holds its output."""
+        log = self.folder / f"process-{next(self._numbers)}.log"
+        with log.open("wb") as output:
+            process = subprocess.Popen(
+                list(map(str, command)), cwd=self.folder, env=os.environ | (env or {}), stdout=output, stderr=output
+            )
+        self._started.append(process)
+        return process, log
+
+    def serve(self, *arguments, env=None, command=LINKMILL):
+        """`linkmill serve` on free ports, once it is ready."""
+        process, log = self.start(
+            *command, "serve", "--http", "127.0.0.1:0", "--grpc", "127.0.0.1:0", *arguments, env=env
+        )
+        wait_until(lambda: "Ready." in log.read_text() or process.poll() is not None)
+        text = log.read_text()
+        assert process.poll() is None, text
+        return Server(process, re.search(r"gRPC +(\S+)", text)[1], re.search(r"http://[\d.:]+", text)[0], log)
+
+    def dask(self, workers=2):
+        """A real `dask scheduler` and its `dask worker`s. Returns its address and the workers' processes."""
+        dask = (sys.executable, "-P", "-m", "dask")
+        local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+        file = self.folder / f"scheduler-{next(self._numbers)}.json"
+        self.start(*dask, "scheduler", *local, "--port", "0", "--scheduler-file", file)
+        wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
+        address = json.loads(file.read_text())["address"]
+        started = [
+            self.start(*dask, "worker", address, *local, "--nthreads", "1", "--no-nanny") for _ in range(workers)
+        ]
+        wait_until(lambda: all("Registered to" in log.read_text() for _, log in started))
+        return address, [process for process, _ in started]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in reversed(self._started):
+            process.terminate()
+            try:
+                process.wait(20)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.wait()
