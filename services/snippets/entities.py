@@ -1,0 +1,89 @@
+"""The entities of a harvest: from a file, from the caller, and completed from the store."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+
+from linkmill.services.snippets.text.words import folded_words
+from linkmill.services.snippets.values import Entity
+from linkmill.shared.errors import ClashError, InputError
+from linkmill.shared.inputs import InputFile
+from linkmill.shared.rdf.terms import is_language_tag, storable
+from linkmill.shared.tabular import read_table
+
+COLUMNS = tuple(field.name for field in fields(Entity))
+LONGEST_NAME = 300
+# Not the comma, which stands inside names: "Washington, D.C."
+_LIST_SEPARATOR = re.compile(r"[;|\n]")
+
+
+def read_entities(file: InputFile) -> list[Entity]:
+    table = read_table(file, COLUMNS)
+    positions = {name: position for name in COLUMNS if (position := table.column(name)) is not None}
+    if "name" not in positions:
+        raise InputError(
+            f'{file.shown}: row {table.header_number} has no column headed "name"; '
+            f"the first row must name the columns, out of {', '.join(COLUMNS)}"
+        )
+    if not table.rows:
+        raise InputError(f"{file.shown}: there are no entities under the header")
+    placed = []
+    for row in table.rows:
+        cells = {name: row.cells[position] for name, position in positions.items()}
+        aliases, modifiers = (tuple(_LIST_SEPARATOR.split(cells.pop(name, ""))) for name in ("aliases", "modifiers"))
+        placed.append((f"{file.shown}: row {row.number}", Entity(**cells, aliases=aliases, modifiers=modifiers)))
+    return _checked(placed)
+
+
+def check_entities(entities: Sequence[Entity]) -> list[Entity]:
+    if not entities:
+        raise InputError("there is no entity to harvest; give a name or a file of entities")
+    return _checked((f"entity {number}", entity) for number, entity in enumerate(entities, start=1))
+
+
+def complete(given: Entity, stored: Entity | None) -> Entity:
+    """A bare name stands for the stored entity. Anything more describes it anew."""
+    if stored is None:
+        return given
+    if _name_words(given).isdisjoint(_name_words(stored)):
+        raise ClashError(
+            f'the store has "{stored.name}" under the id "{given.key}", not "{given.name}"; '
+            "use another id, or --replace to forget the stored one"
+        )
+    return replace(stored, name=given.name) if given == Entity(given.name, given.id) else given
+
+
+def _name_words(entity: Entity) -> set[str]:
+    return set(folded_words(" ".join([entity.name, *entity.aliases])))
+
+
+def _checked(placed: Iterable[tuple[str, Entity]]) -> list[Entity]:
+    by_key: dict[str, Entity] = {}
+    for place, given in placed:
+        entity = _tidied(given)
+        if not folded_words(entity.name):
+            raise InputError(f"{place}: the name is empty, or has no letter or digit")
+        if any(len(name) > LONGEST_NAME for name in (entity.name, *entity.aliases)):
+            raise InputError(f"{place}: a name has over {LONGEST_NAME} characters; put the rest in the description")
+        if entity.language and not is_language_tag(entity.language):
+            raise InputError(f'{place}: "{entity.language}" is not a language tag, such as de or pt-BR')
+        if by_key.setdefault(entity.key, entity) != entity:
+            raise InputError(f'{place}: "{entity.key}" is listed twice, with other details; give each its own id')
+    return list(by_key.values())
+
+
+def _tidied(entity: Entity) -> Entity:
+    """As the store gives it back, so that the two can be compared."""
+
+    def tidy(text: str) -> str:
+        return storable(" ".join(text.split()))
+
+    return Entity(
+        name=tidy(entity.name),
+        id=tidy(entity.id),
+        concept=tidy(entity.concept),
+        description=tidy(entity.description),
+        aliases=tuple(sorted(set(map(tidy, entity.aliases)) - {""})),
+        modifiers=tuple(sorted(set(map(tidy, entity.modifiers)) - {""})),
+        language=tidy(entity.language).replace("_", "-"),
+    )

@@ -1,0 +1,168 @@
+"""An entity and its snippets as one graph of Web Annotations, and back."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from linkmill.services.snippets.ranking.order import worth
+from linkmill.services.snippets.values import Entity, Quote, Scores, Snippet
+from linkmill.shared.rdf.graph import Graph
+from linkmill.shared.rdf.namespaces import DCTERMS, LM, OA, PROV, RDF, RDFS, SKOS
+from linkmill.shared.rdf.terms import Term, iri, literal, mint
+from linkmill.shared.store import Store
+
+_DIGEST_DIGITS = 16
+
+
+@dataclass(frozen=True)
+class Dossier:
+    """All that is stored about one entity."""
+
+    entity: Entity
+    snippets: Sequence[Snippet] = ()
+
+
+def entity_iri(base_iri: str, entity: Entity) -> str:
+    """It also names the entity's graph."""
+    return mint(base_iri, "entity", entity.key)
+
+
+def snippet_iri(base_iri: str, entity: Entity, first_wording: str) -> str:
+    return mint(entity_iri(base_iri, entity), "snippet", _digest(first_wording))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_DIGITS]
+
+
+def describe(base_iri: str, dossier: Dossier, run: str) -> Graph:
+    entity = dossier.entity
+    graph = Graph(entity_iri(base_iri, entity))
+    graph.describe(
+        iri(graph.name),
+        {
+            RDF.type: LM.Entity,
+            RDFS.label: literal(entity.name),
+            DCTERMS.identifier: _optional(entity.id),
+            LM.concept: _optional(entity.concept),
+            DCTERMS.description: _optional(entity.description),
+            SKOS.altLabel: [literal(alias) for alias in entity.aliases],
+            LM.modifier: [literal(modifier) for modifier in entity.modifiers],
+            DCTERMS.language: _optional(entity.language),
+            PROV.wasGeneratedBy: iri(run),
+        },
+    )
+    for snippet in dossier.snippets:
+        graph.describe(
+            iri(snippet.iri),
+            {
+                RDF.type: [OA.Annotation, LM.Snippet],
+                OA.motivatedBy: OA.identifying,
+                OA.hasBody: iri(graph.name),
+                OA.hasTarget: [_describe_quote(graph, snippet, quote) for quote in snippet.quotes],
+                RDF.value: literal(snippet.text, snippet.language),
+                LM.relevance: literal(snippet.scores.relevance),
+                LM.interestingness: literal(snippet.scores.interestingness),
+                LM.curiosity: literal(snippet.scores.curiosity),
+                LM.fit: literal(snippet.fit),
+                LM.worth: literal(worth(snippet.scores, snippet.fit)),
+                DCTERMS.created: literal(snippet.first_seen_at),
+                PROV.wasQuotedFrom: [iri(source) for source in snippet.sources],
+                PROV.wasGeneratedBy: iri(snippet.run),
+            },
+        )
+    return graph
+
+
+def _describe_quote(graph: Graph, snippet: Snippet, quote: Quote) -> Term:
+    name = mint(snippet.iri, _digest(quote.source))
+    target, selector, state = iri(name), iri(mint(name, "quote")), iri(mint(name, "fetch"))
+    graph.describe(
+        target,
+        {
+            RDF.type: OA.SpecificResource,
+            OA.hasSource: iri(quote.source),
+            OA.hasSelector: selector,
+            OA.hasState: state,
+            DCTERMS.title: _optional(quote.title),
+            DCTERMS.language: literal(quote.language),
+        },
+    )
+    graph.describe(selector, {RDF.type: OA.TextQuoteSelector, OA.exact: literal(quote.text)})
+    graph.describe(state, {RDF.type: OA.TimeState, OA.sourceDate: literal(quote.fetched_at)})
+    return target
+
+
+def _optional(text: str) -> Term | None:
+    return literal(text) if text else None
+
+
+class _Triples:
+    """Some graphs' triples as plain text, by subject and predicate."""
+
+    def __init__(self, store: Store, graphs: Sequence[str]) -> None:
+        self._values: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self.snippets: dict[str, list[str]] = defaultdict(list)
+        for row in store.select(f"SELECT * {{ VALUES ?g {{ {' '.join(map(iri, graphs))} }} GRAPH ?g {{ ?s ?p ?o }} }}"):
+            self._values[row["s"], predicate := iri(row["p"])].append(row["o"])
+            if predicate == OA.hasBody:
+                self.snippets[row["o"]].append(row["s"])
+
+    def all(self, subject: str, predicate: Term) -> tuple[str, ...]:
+        return tuple(sorted(self._values.get((subject, predicate), ())))
+
+    def one(self, subject: str, predicate: Term) -> str:
+        return next(iter(self.all(subject, predicate)), "")
+
+
+def read_dossiers(store: Store, entities: Sequence[Entity]) -> dict[str, Dossier]:
+    """By key. An entity that is not stored is left out."""
+    names = {entity.key: entity_iri(store.base_iri, entity) for entity in entities}
+    triples = _Triples(store, list(names.values()))
+    return {
+        key: Dossier(
+            _read_entity(triples, name), [_read_snippet(triples, one, key) for one in sorted(triples.snippets[name])]
+        )
+        for key, name in names.items()
+        if triples.one(name, RDFS.label)
+    }
+
+
+def _read_entity(triples: _Triples, name: str) -> Entity:
+    return Entity(
+        name=triples.one(name, RDFS.label),
+        id=triples.one(name, DCTERMS.identifier),
+        concept=triples.one(name, LM.concept),
+        description=triples.one(name, DCTERMS.description),
+        aliases=triples.all(name, SKOS.altLabel),
+        modifiers=triples.all(name, LM.modifier),
+        language=triples.one(name, DCTERMS.language),
+    )
+
+
+def _read_snippet(triples: _Triples, name: str, key: str) -> Snippet:
+    quotes = [_read_quote(triples, target) for target in triples.all(name, OA.hasTarget)]
+    text = triples.one(name, RDF.value)
+    return Snippet(
+        iri=name,
+        entity=key,
+        text=text,
+        language=next(quote.language for quote in quotes if quote.text == text),
+        quotes=tuple(sorted(quotes, key=lambda quote: quote.source)),
+        scores=Scores(*(float(triples.one(name, p)) for p in (LM.relevance, LM.interestingness, LM.curiosity))),
+        fit=float(triples.one(name, LM.fit)),
+        first_seen_at=datetime.fromisoformat(triples.one(name, DCTERMS.created)),
+        run=triples.one(name, PROV.wasGeneratedBy),
+    )
+
+
+def _read_quote(triples: _Triples, target: str) -> Quote:
+    return Quote(
+        source=triples.one(target, OA.hasSource),
+        title=triples.one(target, DCTERMS.title),
+        text=triples.one(triples.one(target, OA.hasSelector), OA.exact),
+        language=triples.one(target, DCTERMS.language),
+        fetched_at=datetime.fromisoformat(triples.one(triples.one(target, OA.hasState), OA.sourceDate)),
+    )

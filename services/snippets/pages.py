@@ -1,0 +1,73 @@
+"""From a page's bytes to its text. The costly step, finding the main content, is apart from the cheap one."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from linkmill.services.snippets.markup import Block, mark_main_content, paragraphs, visible_text
+from linkmill.services.snippets.text.languages import Language, detect_language, language
+from linkmill.services.snippets.text.words import folded_words
+from linkmill.shared.errors import InputError
+from linkmill.shared.text import decode
+
+LARGEST_PAGE_BYTES = 10 * 2**20
+# Browsers sniff as much: https://mimesniff.spec.whatwg.org/#resource-header
+_SNIFFED_CHARACTERS = 1445
+_HTML_TAG = re.compile(r"<(!doctype html|html|head|body|title|meta|div|p|h1|table|article)[\s>]", re.IGNORECASE)
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
+_LARGEST_CONTROL_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str
+    title: str
+    blocks: tuple[Block, ...]
+    language_code: str
+    fetched_at: datetime
+
+    @property
+    def language(self) -> Language:
+        return language(self.language_code)
+
+    @cached_property
+    def main_content(self) -> tuple[Block, ...]:
+        return tuple(block for block in self.blocks if block.is_main)
+
+
+@dataclass(frozen=True)
+class Document:
+    """A page that is decoded and parsed, which is enough to tell whether it names an entity."""
+
+    html: str
+    """Empty for plain text."""
+    title: str
+    blocks: list[Block]
+
+    def words(self) -> list[str]:
+        return folded_words(" ".join(block.text for block in self.blocks))
+
+    def extract(self, url: str, fetched_at: datetime) -> Page:
+        blocks = mark_main_content(self.html, self.blocks) if self.html else self.blocks
+        # Pages often declare the language of their template, so the text decides.
+        longest_first = sorted(blocks, key=lambda block: (block.is_main, len(block.text)), reverse=True)
+        code = detect_language(" ".join(block.text for block in longest_first))
+        return Page(url, self.title, tuple(blocks), code, fetched_at)
+
+
+def parse(data: bytes, shown: str, *, is_html: bool) -> Document:
+    """`is_html` is what the page's name or media type says. HTML is also recognised by its tags."""
+    if len(data) > LARGEST_PAGE_BYTES:
+        raise InputError(f"{shown}: the page is larger than {LARGEST_PAGE_BYTES >> 20} MiB; split it")
+    if data.startswith(b"%PDF-"):
+        raise InputError(f"{shown}: this is a PDF; save it as HTML or plain text")
+    text = decode(data, shown)
+    start = text[:_SNIFFED_CHARACTERS]
+    if len(_CONTROL.findall(start)) > _LARGEST_CONTROL_SHARE * len(start):
+        raise InputError(f"{shown}: this is not a text file")
+    if not text.strip():
+        raise InputError(f"{shown}: the file is empty")
+    if is_html or _HTML_TAG.search(start):
+        return Document(text, *visible_text(text))
+    return Document("", "", paragraphs(text))

@@ -1,0 +1,1 @@
+"""The three scores of a snippet, and the order of an entity's snippets."""

@@ -1,0 +1,97 @@
+"""A passage as numbers: the readability, syntax and semantics of the WebSnippets thesis (3.5.1), and cue words."""
+
+import math
+import re
+from itertools import pairwise
+
+from linkmill.services.snippets.text.names import full_names, stem
+from linkmill.services.snippets.text.words import fold, fold_text, folded_words, words
+from linkmill.services.snippets.values import Entity
+
+_VOWEL_GROUP = re.compile("[aeiouyаеиоуыэюяαεηιουω]+")
+_SENTENCE_BREAK = re.compile(r"""\w{3}[.!?]["”]? +["“]?[^\Wa-z\d]|[。！？].""")
+_COMPLEX_SYLLABLES = 3
+_OPENING_WORDS = 4
+# English only. In other languages the encoder alone supplies the meaning.
+_CUES = {
+    name: re.compile(rf"\b(?:{pattern})\b")
+    for name, pattern in {
+        "superlative": r"(?!(?:inter|for|prot|requ|sugg|cont|inv|harv|hon|mod|arr)est)\w{3,}est|most|best|worst",
+        "uniqueness": r"first|only|ever|never|record|unique|sole|rare|unprecedented|world's",
+        "contrast": r"but|although|though|despite|however|instead|rather|yet|even|actually",
+        "cause": r"because|due to|in order to|so that|led to|result|reason|caused?|forced",
+        "origin": r"originally|initially|named|nicknamed?|inspired?|inspiration|invented|derives?|comes from",
+        "negation": r"not|no|without|refused|rejected|failed",
+        "copula": r"(?:is|was|are|were) (?:an?|the)",
+        "third_person": r"he|she|his|her|it|its",
+        "speaker": r"i|we|you|our|your|my",
+        "speech": r"said|says|stated|wrote|described|according",
+    }.items()
+}
+
+
+def features(text: str, entity: Entity) -> dict[str, float]:
+    tokens = words(text) or [""]
+    folded = fold_text(text)
+    sentences = 1 + len(_SENTENCE_BREAK.findall(text))
+    return (
+        _readability(tokens, sentences)
+        | _syntax(text, tokens, sentences)
+        | _semantics(tokens, entity)
+        | {f"cue_{name}": float(cue.search(folded) is not None) for name, cue in _CUES.items()}
+    )
+
+
+def _readability(tokens: list[str], sentences: int) -> dict[str, float]:
+    syllables = [len(_VOWEL_GROUP.findall(fold(token))) or 1 for token in tokens]
+    per_sentence, per_word = len(tokens) / sentences, sum(syllables) / len(tokens)
+    letters = sum(map(len, tokens)) / len(tokens)
+    complex_words = sum(count >= _COMPLEX_SYLLABLES for count in syllables)
+    return {
+        "flesch_reading_ease": 206.835 - 1.015 * per_sentence - 84.6 * per_word,
+        "flesch_kincaid_grade": 0.39 * per_sentence + 11.8 * per_word - 15.59,
+        "gunning_fog": 0.4 * (per_sentence + 100 * complex_words / len(tokens)),
+        "automated_readability": 4.71 * letters + 0.5 * per_sentence - 21.43,
+        "coleman_liau": 5.88 * letters - 29.6 / per_sentence - 15.8,
+        "smog": 1.043 * math.sqrt(30 * complex_words / sentences) + 3.1291,
+        "syllables_per_word": per_word,
+        "complex_word_share": complex_words / len(tokens),
+    }
+
+
+def _syntax(text: str, tokens: list[str], sentences: int) -> dict[str, float]:
+    """Counts are per sentence: the labels are of single sentences, and a longer snippet is not a better one."""
+    capitalised = sum(token[:1].isupper() for token in tokens[1:])
+    return {
+        "characters": math.log1p(len(text) / sentences),
+        "words": math.log1p(len(tokens) / sentences),
+        "unique_words": math.log1p(len(set(map(fold, tokens))) / sentences),
+        "letter_share": sum(map(len, tokens)) / max(len(text), 1),
+        "capitalised_share": capitalised / len(tokens),
+        "has_proper_noun": float(capitalised > 0),
+        "number_share": sum(token.isdigit() for token in tokens) / len(tokens),
+        "has_number": float(any(token.isdigit() for token in tokens)),
+        "comma_share": text.count(",") / len(tokens),
+        "has_brackets": float("(" in text),
+        "is_question": float(text.rstrip('"”').endswith("?")),
+        "is_unfinished": float(text[-1:].isalnum()),
+    }
+
+
+def _semantics(tokens: list[str], entity: Entity) -> dict[str, float]:
+    folded = [fold(token) for token in tokens]
+    names = [[stem(word) for word in folded_words(name)] for name in full_names(entity)]
+    # The last word of a name is the one that stands for it: a surname, or "Star" for the Toronto Star.
+    heads = tuple(name[-1] for name in names)
+    places = [place for place, word in enumerate(folded) if word.startswith(heads) and not tokens[place].islower()]
+    concept = folded_words(entity.concept)
+    other_names = sum(
+        token[:1].isupper() and not before[:1].isupper() and not fold(token).startswith(heads)
+        for before, token in pairwise(tokens)
+    )
+    return {
+        "names_entity": float(bool(places)),
+        "starts_with_entity": float(bool(places) and places[0] < _OPENING_WORDS),
+        "names_concept": float(bool(concept) and set(concept) <= set(folded)),
+        "other_name_share": other_names / len(tokens),
+    }

@@ -1,0 +1,75 @@
+"""The `SnippetHarvester` service."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, fields
+
+import grpc
+
+from linkmill.services import snippets
+from linkmill.services.snippets.values import (
+    Entity,
+    HarvestSettings,
+    HarvestSummary,
+    RankSettings,
+    RankSummary,
+    ScoredSentence,
+    Snippet,
+)
+from linkmill.shared.errors import InputError
+from linkmill.shared.monitor import Monitor, Report
+from linkmill.shared.rpc.hosting import Hosting
+from linkmill.shared.rpc.job import Job, Uploads
+from linkmill.shared.rpc.job_server import serve_job
+from linkmill.shared.rpc.status import Context, answers_errors
+from linkmill.v1 import snippets_pb2 as pb
+from linkmill.v1.snippets_pb2_grpc import SnippetHarvesterServicer, add_SnippetHarvesterServicer_to_server
+
+
+@dataclass(frozen=True)
+class HarvestCall(HarvestSettings):
+    """A call's first message, which also holds the entities that come in no file."""
+
+    entities: tuple[Entity, ...] = ()
+
+
+_SERVICE = pb.DESCRIPTOR.services_by_name["SnippetHarvester"]
+HARVEST = Job(_SERVICE.methods_by_name["Harvest"], HarvestCall, Snippet, HarvestSummary, roles=("entities", "pages"))
+RANK = Job(_SERVICE.methods_by_name["Rank"], RankSettings, ScoredSentence, RankSummary, roles=("sentences",))
+
+
+def register(server: grpc.aio.Server, hosting: Hosting) -> str:
+    add_SnippetHarvesterServicer_to_server(_SnippetHarvester(hosting), server)
+    return str(_SERVICE.full_name)
+
+
+class _SnippetHarvester(SnippetHarvesterServicer):
+    def __init__(self, hosting: Hosting) -> None:
+        self._hosting = hosting
+
+    @answers_errors
+    async def Harvest(
+        self, requests: AsyncIterator[pb.HarvestRequest], context: Context
+    ) -> AsyncIterator[pb.HarvestResponse]:
+        async for response in serve_job(HARVEST, requests, self._harvest):
+            yield response
+
+    @answers_errors
+    async def Rank(self, requests: AsyncIterator[pb.RankRequest], context: Context) -> AsyncIterator[pb.RankResponse]:
+        async for response in serve_job(RANK, requests, _rank):
+            yield response
+
+    def _harvest(
+        self, call: HarvestCall, uploads: Uploads, monitor: Monitor[Snippet]
+    ) -> Report[Snippet, HarvestSummary]:
+        file = uploads.optional("entities")
+        if file and call.entities:
+            raise InputError("the call has entities both in its settings and in a file; send one or the other")
+        settings = HarvestSettings(**{field.name: getattr(call, field.name) for field in fields(HarvestSettings)})
+        pages = uploads.optional("pages")
+        return snippets.harvest(file or call.entities, self._hosting.store, settings, pages=pages, monitor=monitor)
+
+
+def _rank(
+    settings: RankSettings, uploads: Uploads, monitor: Monitor[ScoredSentence]
+) -> Report[ScoredSentence, RankSummary]:
+    return snippets.rank(uploads.one("sentences"), settings, monitor=monitor)

@@ -1,0 +1,1 @@
+"""Words, names, mentions and sentences, in any language."""

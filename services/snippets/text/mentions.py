@@ -1,0 +1,110 @@
+"""Where a sentence names an entity: in full, by an alias, inflected, or by a surname."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from spacy.tokens import Doc, Token
+
+from linkmill.services.snippets.text.languages import Language
+from linkmill.services.snippets.text.names import full_names, is_form_of, is_initial, required_stems, short_name
+from linkmill.services.snippets.text.words import fold, fold_text, folded_words, is_unspaced
+from linkmill.services.snippets.values import Entity
+
+_PERSON_CONCEPTS = frozenset(
+    folded_words("person people human man woman mensch personne persona pessoa persoon osoba человек персона")
+)
+_TITLES = frozenset(
+    folded_words(
+        "mr mrs ms miss dr prof professor sir dame lord lady general gen captain capt colonel col major "
+        "lieutenant lt president senator sen judge rev herr frau madame mme monsieur señor señora signor"
+    )
+)
+_NAME_SUFFIXES = frozenset(folded_words("jr sr i ii iii phd md"))
+_MOST_MIDDLE_NAMES = 2
+
+
+@dataclass(frozen=True)
+class _Name:
+    text: str
+    tokens: tuple[str, ...]
+    stems: frozenset[str]
+
+
+class Mentions:
+    """Finds one entity in sentences of one language."""
+
+    def __init__(self, entity: Entity, language: Language) -> None:
+        self._language = language
+        self._names = [self._name(text) for text in full_names(entity)]
+        self._own_words = frozenset(folded_words(" ".join([entity.clues, entity.name, *entity.aliases])))
+        self.is_person = not _PERSON_CONCEPTS.isdisjoint(folded_words(entity.concept))
+        *given, last = short_name(entity.name).split()
+        self._surname = self._name(last) if given and last[0].isupper() and not is_initial(last) else None
+
+    def has_full_name(self, text: str) -> bool:
+        return self._has(text, self._names)
+
+    def has_surname(self, text: str) -> bool:
+        """Only worth asking of a person, on a page that has the full name."""
+        return self._surname is not None and self._has(text, [self._surname])
+
+    def _name(self, text: str) -> _Name:
+        tokens = tuple(token.text for token in self._language.pipeline.make_doc(text))
+        return _Name(text, tokens, required_stems(text))
+
+    def _has(self, text: str, names: list[_Name]) -> bool:
+        # Few sentences pass this test, and only those are worth the tokenizer's time.
+        folded = fold_text(text)
+        names = [name for name in names if all(stem in folded for stem in name.stems)]
+        if not names:
+            return False
+        if self._language.is_unspaced or any(is_unspaced(name.text) for name in names):
+            return any(fold_text(name.text) in folded for name in names)
+        doc = self._language.pipeline.make_doc(text)
+        return any(not self._is_in_longer_name(doc, *span) for name in names for span in self._spans(doc, name))
+
+    def _spans(self, doc: Doc, name: _Name) -> Iterator[tuple[int, int]]:
+        for token in doc:
+            if self._is(token, name.tokens[0]) and (end := self._end(doc, token.i + 1, name.tokens[1:])):
+                yield token.i, end
+
+    def _end(self, doc: Doc, place: int, rest: tuple[str, ...], skipped: int = 0) -> int | None:
+        """Where the rest of a name ends. Either side may have middle names or initials that the other lacks."""
+        if not rest:
+            return place
+        if place == len(doc):
+            return None
+        token = doc[place]
+        if self._is(token, rest[0]):
+            return self._end(doc, place + 1, rest[1:], skipped)
+        if is_initial(rest[0]) and len(rest) > 1:
+            if is_initial(token.text):  # another initial: another person
+                return None
+            return self._end(doc, place, rest[1:], skipped)
+        is_middle_name = is_initial(token.text) or (self.is_person and token.is_title and not token.is_stop)
+        if is_middle_name and len(rest) == 1 and skipped < _MOST_MIDDLE_NAMES:
+            return self._end(doc, place + 1, rest, skipped + 1)
+        return None
+
+    def _is(self, token: Token, name_word: str) -> bool:
+        # A capital tells Bath from a bath, and WHO from who.
+        if name_word[0].isupper() and token.text[0].islower() and fold(name_word) != "the":
+            return False
+        if name_word.isupper() and not token.is_upper and fold(name_word) in self._language.stop_words:
+            return False
+        return is_form_of(fold(token.text).rstrip("."), fold(name_word).rstrip("."), self._language)
+
+    def _is_in_longer_name(self, doc: Doc, start: int, end: int) -> bool:
+        """Frankfurt Airport is not Frankfurt, and Pierre Curie is not Marie Curie."""
+        if self._language.capitalises_nouns:
+            # Any noun may stand next to a name, but after an article: "die Stadt Frankfurt".
+            follows_article = start > 1 and doc[start - 2].is_lower
+            return end - start == 1 and start > 0 and not follows_article and self._is_foreign(doc[start - 1])
+        if end < len(doc) and self._is_foreign(doc[end]) and not doc[end].is_upper:
+            return True
+        return end - start == 1 and start > 0 and self._is_foreign(doc[start - 1])
+
+    def _is_foreign(self, neighbour: Token) -> bool:
+        word = fold(neighbour.text).rstrip(".")
+        known = (self._own_words, self._language.stop_words, self._language.links, _TITLES, _NAME_SUFFIXES)
+        return neighbour.text[0].isupper() and not any(word in words for words in known)

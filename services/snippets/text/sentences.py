@@ -1,0 +1,92 @@
+"""Sentences, and whether one is fit to be quoted."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+import sentencex
+
+from linkmill.services.snippets.text.languages import Language
+from linkmill.services.snippets.text.words import fold, words
+
+# "Frankfurt is in Hesse." is the least that says something; past 70 words a passage is no snippet.
+_FEWEST_WORDS, _MOST_WORDS = 4, 70
+_MOST_CHARACTERS = 600
+# Titles, credits and references have capitals on nearly every word.
+_LEAST_LOWER_CASE_SHARE = 0.25
+_NOTE_MARKS = re.compile(r"(?:\s?\[[\w ]{1,20}\]){1,20}$")
+_START = regex.compile(r"""^["'“‘„«»¿¡「]?\s?(?:[\p{Lu}\p{Lo}\p{Lt}\d]|\p{Ll}+\p{Lu})""")
+_END = regex.compile(r"""(?<!\.\s?\.?)\p{Sentence_Terminal}\s?["'”’“»«」)]?$""")
+_DEBRIS = re.compile(
+    r"https?:|file:|www\.|\w@\w|[|©<>{}•·»›\ufffd\\]\s|[©\ufffd]|\.\.\.|…|\[edit\]|\bpp?\. ?\d|\bISBN\b"
+    r"|all rights reserved|\bclick\b|\bjavascript\b.*\b(en|dis)able|\b(uses?|accept) cookies",
+    re.IGNORECASE,
+)
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»')
+# Thai and Lao mark no end of a sentence.
+_UNPUNCTUATED = {"th", "lo"}
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    start: int
+    """Its offset in the block."""
+    language: Language
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words(self.text)
+
+    @property
+    def first_word(self) -> str:
+        return fold(self.words[0]) if self.words else ""
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether it is a sentence of running text, and not a fragment, a caption or a notice."""
+        text, language = self.text, self.language
+        if len(text) > _MOST_CHARACTERS or len(self.words) < _FEWEST_WORDS:
+            return False
+        if not _START.match(text) or _DEBRIS.search(text) or not _is_balanced(text):
+            return False
+        if not _END.search(text) and language.code not in _UNPUNCTUATED:
+            return False
+        lower_case = sum(not word[0].isupper() and not word[0].isdigit() for word in self.words)
+        is_short = language.is_unspaced or len(self.words) <= _MOST_WORDS
+        return is_short and lower_case >= _LEAST_LOWER_CASE_SHARE * len(self.words)
+
+    @property
+    def looks_back(self) -> bool:
+        """Whether it opens with a word that needs the sentence before."""
+        language = self.language
+        return any(self.first_word in listed for listed in (language.people, language.things, language.links))
+
+    @property
+    def has_unknown_speaker(self) -> bool:
+        """Whether it says "I" or "we" outside a quotation. The "I" of "World War I" follows a capital."""
+        unquoted = words(_QUOTED.sub("", self.text))
+        return any(
+            fold(word) in self.language.speakers and not (word.isupper() and place > 1 and before[0].isupper())
+            for place, (before, word) in enumerate(zip(["", *unquoted], unquoted, strict=False))
+        )
+
+
+def split(block: str, language: Language) -> list[Sentence]:
+    """Marks of footnotes after a sentence are left out of it."""
+    sentences = []
+    for found in sentencex.get_sentence_boundaries(language.code, block):
+        raw = found["text"]
+        if text := _NOTE_MARKS.sub("", raw.strip()):
+            sentences.append(Sentence(text, found["start_index"] + len(raw) - len(raw.lstrip()), language))
+    return sentences
+
+
+def _is_balanced(text: str) -> bool:
+    quotes = sum(map(text.count, '"“”„«»'))
+    return quotes % 2 == 0 and text.count("(") == text.count(")") and text.count("[") == text.count("]")

@@ -1,0 +1,42 @@
+"""Words as they are compared: without case or accents."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+
+_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = regex.compile(f"[{_UNSPACED_SCRIPTS}]")
+# In a script without spaces, each character counts as a word.
+_WORD = regex.compile(rf"(?V1)[[\w]--[_{_UNSPACED_SCRIPTS}]]+|[{_UNSPACED_SCRIPTS}]")
+_ACCENTS = regex.compile("[\u0300-\u036f\xad]")
+# Unicode does not decompose these letters.
+_PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.replace("\xad", ""))
+
+
+def fold_text(text: str) -> str:
+    """
+    >>> fold_text("Łódź")
+    'lodz'
+    """
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+
+
+fold = lru_cache(maxsize=200_000)(fold_text)
+"""The same for single words, which come again and again."""
+
+
+def folded_words(text: str) -> list[str]:
+    return [fold(word) for word in words(text)]
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether the text has characters of a script that puts no spaces between words."""
+    return _UNSPACED.search(text) is not None

@@ -1,0 +1,72 @@
+"""From a run's passages and an entity's stored snippets to its new ones: merge, shortlist, score, order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from linkmill.services.snippets.findings import Candidate, Finding, merge, without
+from linkmill.services.snippets.graphs import Dossier, snippet_iri
+from linkmill.services.snippets.pages import Page
+from linkmill.services.snippets.ranking.models import score
+from linkmill.services.snippets.ranking.order import best_first, worth
+from linkmill.services.snippets.values import Entity, Scores, Snippet
+from linkmill.shared.encoder import Encoder
+
+
+@dataclass(frozen=True)
+class Search:
+    """What the pages say of an entity, whatever is stored."""
+
+    entity: Entity
+    candidates: list[Candidate]
+    namesake_pages: list[Page]
+
+
+@dataclass(frozen=True)
+class Update:
+    dossier: Dossier
+    met: list[Snippet]
+    """The snippets that the run found, new or not, best first."""
+    duplicates: int
+
+
+@dataclass(frozen=True)
+class Updater:
+    base_iri: str
+    run: str
+    started_at: datetime
+    encoder: Encoder | None
+    limit: int
+
+    def update(self, stored: Dossier, search: Search) -> Update:
+        entity = search.entity
+        # Only new clues may take a snippet away: the user has said that those pages are about someone else.
+        has_new_clues = entity.clues != stored.entity.clues
+        earlier = without(stored.snippets, search.namesake_pages) if has_new_clues else stored.snippets
+        findings = _shortlist(entity, merge(search.candidates, earlier), self.limit)
+        scores = score([(finding.wording.text, entity) for finding in findings], self.encoder)
+        met = [self._snippet(entity, *pair) for pair in zip(findings, scores, strict=True)]
+        snippets = {snippet.iri: snippet for snippet in [*earlier, *met]}
+        duplicates = sum(finding.passages - 1 for finding in findings)
+        return Update(Dossier(entity, list(snippets.values())), best_first(entity, met), duplicates)
+
+    def _snippet(self, entity: Entity, finding: Finding, scores: Scores) -> Snippet:
+        stored, wording = finding.stored, finding.wording
+        return Snippet(
+            iri=stored.iri if stored else snippet_iri(self.base_iri, entity, wording.text),
+            entity=entity.key,
+            text=wording.text,
+            language=wording.language,
+            quotes=finding.quotes,
+            scores=scores,
+            fit=finding.fit,
+            first_seen_at=stored.first_seen_at if stored else self.started_at,
+            run=stored.run if stored else self.run,
+        )
+
+
+def _shortlist(entity: Entity, findings: Sequence[Finding], limit: int) -> list[Finding]:
+    """The best by the models that need no encoder, and all that are stored already."""
+    rough = score([(finding.wording.text, entity) for finding in findings], None)
+    ranked = sorted(zip(findings, rough, strict=True), key=lambda pair: -worth(pair[1], pair[0].fit))
+    return [finding for place, (finding, _) in enumerate(ranked) if place < limit or finding.stored]

@@ -1,0 +1,104 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from linkmill.services.snippets import Entity
+from linkmill.services.snippets.pages import parse
+from linkmill.services.snippets.passages import passages, read_for
+from linkmill.services.snippets.text.names import NameIndex
+
+BATH = Entity("Bath", concept="city")
+CURIE = Entity("Marie Curie", concept="person")
+FILLER = "The weather in the south of the country is mild for most of the year, and it often rains."
+
+
+def found(entity, text):
+    document = parse(text.encode(), "page", is_html=False)
+    if not NameIndex([entity]).keys_in(document.words()):
+        return []
+    readings = read_for(entity, [document.extract("urn:page", datetime.now(UTC))])
+    return [quote.text for reading in readings for quote in passages(entity, reading)]
+
+
+@pytest.mark.parametrize(
+    ("entity", "sentence"),
+    [
+        (BATH, "Bath's springs are the only hot ones in Britain."),
+        (Entity("Lodz"), "The mills of Łódź made cloth for the whole empire."),
+        (Entity("Mercury (planet)"), "A year on Mercury lasts only 88 days."),
+        (Entity("Acme Ltd"), "The anvils that Acme makes are sold by post."),
+        (Entity("New York City", aliases=("NYC",)), "More people live in NYC than in most states."),
+        (CURIE, "The prize went to Marie Salomea Curie for her work on radium."),
+        (Entity("John F. Kennedy"), "The speech that John Kennedy gave in Berlin is still quoted."),
+        (Entity("AC/DC"), "The brothers founded AC/DC in Sydney in 1973."),
+        (Entity("iPhone"), "iPhone sales rose for eight years in a row."),
+        (Entity("Frankfurt"), "Die Hochhäuser Frankfurts sind die höchsten des Landes."),
+        (Entity("Frankfurt"), "Im Mittelalter war die Stadt Frankfurt für ihre Messen bekannt."),
+        (Entity("Москва"), "Первое метро в Москве открылось в 1935 году."),
+        (Entity("Warszawa"), "Stare Miasto w Warszawie odbudowano po wojnie."),
+        (Entity("東京"), "東京は日本で最も人口の多い都市である。"),
+    ],
+)
+def test_an_entity_is_found_by_alias_short_name_and_inflection(entity, sentence):
+    assert found(entity, sentence) == [sentence]
+
+
+@pytest.mark.parametrize(
+    ("entity", "sentence"),
+    [
+        (BATH, "A hot bath is good for the back."),
+        (Entity("Paris"), "The Parish has a church and two schools."),
+        (Entity("York"), "The towers of New York can be seen from the sea."),
+        (Entity("Frankfurt"), "Most flights from Frankfurt Airport leave on time."),
+        (Entity("John F. Kennedy"), "The farm of John B. Kennedy was sold in the spring."),
+        (Entity("WHO"), "Who would have thought that it could be so?"),
+        (BATH, "Bath hotels and cheap flights"),
+        (BATH, "However, Bath was not the first to do so."),
+        (BATH, "We went to Bath with our children last year."),
+        (BATH, "Click here for more about Bath and its springs."),
+        (BATH, "Bath is known for its springs and its..."),
+    ],
+)
+def test_other_names_fragments_and_notices_give_no_passage(entity, sentence):
+    assert found(entity, f"{sentence}\n\n{FILLER}") == []
+
+
+def test_a_passage_follows_the_entity_for_at_most_three_sentences():
+    passage = "Bath lies on the Avon. It has hot springs. The city was a Roman spa."
+    assert found(BATH, f"{passage} It has two universities. {FILLER}") == [passage]
+
+
+def test_a_sentence_that_looks_back_brings_the_one_before():
+    passage = "Most spas lost their guests after the war. But Bath kept them."
+    assert found(BATH, f"{FILLER} {passage}") == [passage]
+
+
+@pytest.mark.parametrize("concept", ["person", ""])
+def test_a_surname_stands_for_the_person_but_not_for_a_relative(concept):
+    wanted = ["Marie Curie was born in Warsaw. She moved to Paris.", "In 1911 Curie won a second prize."]
+    text = "\n\n".join([*wanted, "In 1906 Pierre Curie died in the street."])
+    assert found(Entity("Marie Curie", concept=concept), text) == wanted
+
+
+def test_only_the_main_content_of_a_page_is_quoted():
+    html = f"""<html><body><nav><p>Bath is one of the cities in this menu.</p></nav>
+        <div id="cookie-bar">This guide to Bath stores data on the device.</div>
+        <script>show("Bath is a word in a script.")</script>
+        <article><h1>Bath is a city of stone.</h1><p>{FILLER * 4}</p>
+        <p>The <b>Romans</b> knew <a href="/b">Bath</a> as Aquae&nbsp;Sulis.<sup>[1]</sup></p></article>
+        <footer>Bath is a trade mark of the publisher.</footer></body></html>"""
+    assert found(BATH, html) == ["The Romans knew Bath as Aquae Sulis."]
+
+
+def test_a_page_nested_deeper_than_python_recurses_is_read():
+    assert found(BATH, "<div>" * 3000 + "Bath lies on the river Avon.") == ["Bath lies on the river Avon."]
+
+
+@given(st.lists(st.sampled_from([*FILLER.split(), "Bath", "Bath", "It", "But", ".", '"', "(", "😀", "[1]", "\n"])))
+def test_every_passage_is_verbatim_and_names_the_entity(pieces):
+    text = "Bath lies on the Avon.\n\n" + " ".join(pieces)
+    quotes = found(BATH, text)
+    assert quotes
+    assert all(quote in " ".join(text.split()) and "Bath" in quote for quote in quotes)

@@ -1,0 +1,69 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from linkmill.services.snippets import Entity, RankSettings, rank
+from linkmill.services.snippets.ranking.models import _shipped_weights, feature_names, fit, model_inputs, score
+from linkmill.shared.encoder import open_encoder
+from linkmill.shared.errors import InputError
+from tests.training.snippets.train import read_labels
+
+STRIKING = "Curie was the first person ever to win two Nobel Prizes, although the Academy refused to admit her."
+DULL = "Curie moved to a flat in Paris in 1891."
+OFF_TOPIC = "Tickets can be bought at the door."
+
+
+def sentences(path, *texts):
+    records = [{"id": [at], "entity": "Marie Curie", "concept": "person", "text": t} for at, t in enumerate(texts)]
+    (file := path / "sentences.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    return file
+
+
+@pytest.mark.parametrize("encoder", ["minilm", "none"])
+def test_a_striking_fact_beats_a_dull_one_which_beats_one_off_the_subject(tmp_path, encoder):
+    results = rank(sentences(tmp_path, STRIKING, DULL, OFF_TOPIC), RankSettings(encoder)).results
+    striking, dull, off_topic = (result.scores for result in results)
+    assert striking.interestingness > dull.interestingness
+    assert striking.curiosity > dull.curiosity
+    assert dull.relevance > off_topic.relevance
+
+
+def test_the_command_keeps_each_object_needs_no_store_and_agrees_with_a_server(linkmill, processes, tmp_path):
+    file = sentences(tmp_path, DULL, "Half a pair \ud83d and a line\u2028separator.")
+    linkmill("rank", file, "--out", "here.jsonl")
+    assert not (tmp_path / "linkmill-data").exists()
+    linkmill("rank", file, "--out", "there.jsonl", "--server", processes.serve("--store", "remote").grpc)
+    here = (tmp_path / "here.jsonl").read_bytes()
+    assert here == (tmp_path / "there.jsonl").read_bytes()
+    for before, after in zip(file.read_bytes().splitlines(), here.splitlines(), strict=True):
+        assert json.loads(before).items() < json.loads(after).items()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [('{"entity": "A", "te', "not whole JSON"), ("[1]", 'no "text"'), ('{"text": "A is."}', 'no "entity"')],
+)
+def test_a_faulty_line_is_named(tmp_path, line, cause):
+    file = sentences(tmp_path, DULL)
+    file.write_text(file.read_text() + line)
+    with pytest.raises(InputError, match=f"line 2 .*{cause}"):
+        rank(file, RankSettings("none"))
+
+
+@given(st.text(), st.text())
+def test_any_text_scores_between_zero_and_one(text, name):
+    (scores,) = score([(text, Entity(name))], None)
+    assert all(0 <= value <= 1 for value in vars(scores).values())
+
+
+@pytest.mark.parametrize("encoder", ["minilm", "none"])
+def test_the_shipped_weights_are_for_todays_features(encoder):
+    assert _shipped_weights(open_encoder(encoder)).features == feature_names()
+
+
+def test_the_shipped_weights_follow_from_the_labels(corpus):
+    passages, answers = read_labels(corpus)
+    for question, fitted in fit(model_inputs(passages, None), answers).coefficients.items():
+        assert fitted == pytest.approx(_shipped_weights(None).coefficients[question], abs=0.005)
