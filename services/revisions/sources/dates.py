@@ -15,7 +15,6 @@ _MONTHS = ("january", "february", "march", "april", "may", "june",
 _LANGUAGES = 60
 
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
-_GAP = r"[-_.,/ 年月년월]{1,2}"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º)?"
 _WORD = r"(?<![^\W\d_])(?P<word>[^\W\d_]{3,})(?![^\W\d_])"
 _TIME = (
@@ -27,11 +26,12 @@ _TIME = (
 _SPELLINGS = [
     re.compile(rf"(?<!\d){spelling}(?!\d)", re.I)
     for spelling in (
-        rf"{_YEAR}(?P<gap>{_GAP})(?P<month>\d\d?){_GAP}{_DAY}(?!\d){_TIME}",
+        rf"{_YEAR}(?P<gap>[-_. ])(?P<month>\d\d?)(?P=gap){_DAY}(?!\d){_TIME}",
+        rf"{_YEAR}[年년.] ?(?P<month>\d\d?)(?:[月월] ?|\. ){_DAY}(?!\d){_TIME}",
         rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d){_TIME}",
         rf"(?P<first>\d\d?)(?P<gap>[-_. ])(?P<then>\d\d?)(?P=gap){_YEAR}{_TIME}",
         rf"{_DAY}[-_. ]{{0,2}}(?:de |of )?{_WORD}[-_., ]{{0,2}}(?:de )?{_YEAR}{_TIME}",
-        rf"{_WORD}[-_. ]{{0,2}}{_DAY}{_GAP}{_YEAR}{_TIME}",
+        rf"{_WORD}[-_. ]{{0,2}}{_DAY}[-_., ]{{1,2}}{_YEAR}{_TIME}",
         rf"{_YEAR}[-_. ]{{0,2}}{_WORD}[-_. ]{{0,2}}{_DAY}{_TIME}",
         rf"(?P<first>\d\d)(?P<then>\d\d){_YEAR}",
         r"(?P<epoch>1\d{9})(?:\d{3})?",

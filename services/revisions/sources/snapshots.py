@@ -47,10 +47,13 @@ def find_snapshots(given: Input, name: str | None, monitor: Monitor[Any]) -> lis
         folders = path.parent.parts
         if any(folder.endswith("_files") for folder in folders):
             continue  # frames and advertisements, which a browser saves beside a page
-        if has_date(path.stem):
+        # In 2021-03-05/budget-2020.html the folder is the date; in 2021/2021-03-05.html, the stem.
+        dated = [part for part in (path.stem, *folders[-1:]) if has_date(part)]
+        revision = max(dated, key=lambda part: min(sum(map(str.isdigit, part)), len("YYYYMMDD")), default=None)
+        if revision == path.stem:
             page = "/".join([name, *folders] if name else folders or [given.name])
             found.append(SnapshotFile(page, path.stem, file))
-        elif folders and has_date(folders[-1]):
+        elif revision:
             found.append(SnapshotFile("/".join([name or given.name, *folders[:-1], path.name]), folders[-1], file))
         else:
             undated.append(f"{file.shown}: the name holds no date; rename it, such as to 2024-01-31.html")

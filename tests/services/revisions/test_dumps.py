@@ -136,3 +136,16 @@ def test_a_real_dump_is_read_back_as_it_was_stored(corpus, store, name):
     assert (first.problems, again.results, results_in(store)) == ([], first.results, stored)
     generated = store.select("SELECT DISTINCT ?run { ?history prov:wasGeneratedBy ?run }")
     assert [row["run"] for row in generated] == [first.run]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_dump_saved_again_on_windows_is_the_same_dump(run, encoding):
+    dump = history("* Größe\n* 大小")
+    expected = run(dump).results
+    assert run(dump.decode().replace("\n", "\r\n").encode(encoding)).results == expected
+
+
+def test_a_text_past_the_limit_ends_the_dump(run):
+    report = run(export(page("Whole", FIRST), page("Huge", revision(2, "x" * 11_000_000))))
+    assert report.summary.pages == 1
+    assert 'in the page "Huge"' in report.problems[0]

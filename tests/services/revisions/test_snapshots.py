@@ -34,8 +34,8 @@ def test_a_page_has_one_name_whether_tracked_alone_or_with_its_neighbours(folder
 
 
 def test_the_date_may_be_the_name_of_a_folder(folder, store):
-    (page,) = track(folder({"2021-01-01/a.html": PAGE, "2021-02-01/a.html": PAGE}), store).results
-    assert (page.context, page.revisions) == ("site/a.html", ("2021-01-01", "2021-02-01"))
+    (page,) = track(folder({"2021-01-01/a-2020.html": PAGE, "2021-02-01/a-2020.html": PAGE}), store).results
+    assert (page.context, page.revisions) == ("site/a-2020.html", ("2021-01-01", "2021-02-01"))
 
 
 def test_another_encoding_is_no_change(folder, store):
