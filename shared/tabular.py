@@ -84,9 +84,7 @@ def read_table(file: InputFile, headings: Collection[str] = ()) -> Table:
     width = len(header.cells)
     ends_early = [len(row.cells) < width for row in body]
     if body and ends_early[-1] and sum(ends_early) == 1 and not text.endswith(("\n", "\r")):
-        raise InputError(
-            f"{file.shown}: row {body[-1].number} breaks off; the file seems cut short, so copy it again"
-        )
+        raise InputError(f"{file.shown}: row {body[-1].number} breaks off; the file seems cut short, so copy it again")
     for row in body:
         if any(row.cells[width:]):
             raise InputError(
@@ -143,18 +141,14 @@ def _rows(text: str, separator: str, shown: str) -> Iterator[Row]:
             if any(stripped):
                 yield Row(number, stripped)
     except csv.Error as error:
-        raise InputError(
-            f"{shown}: row {number + 1}: {error}; look for a quote that is never closed"
-        ) from None
+        raise InputError(f"{shown}: row {number + 1}: {error}; look for a quote that is never closed") from None
 
 
 def _check_quotes(record: list[str], separator: str, place: str) -> None:
     try:
         list(csv.reader(record, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
-        raise InputError(
-            f"{place} opens a quote and does not close it; close it, or copy the whole file"
-        ) from None
+        raise InputError(f"{place} opens a quote and does not close it; close it, or copy the whole file") from None
 
 
 def _fit(text: str, separator: str, expected: set[str]) -> tuple[int, float, float]:
@@ -184,9 +178,7 @@ def _header_position(rows: list[Row], expected: set[str]) -> int:
     near = range(min(len(rows), wide + 6))
     best = max(near, key=lambda position: _expected_in(rows[position], expected))
     matches = _expected_in(rows[best], expected)
-    return (
-        best if matches > _expected_in(rows[wide], expected) and 2 * matches >= min(filled[best], 4) else wide
-    )
+    return best if matches > _expected_in(rows[wide], expected) and 2 * matches >= min(filled[best], 4) else wide
 
 
 def _expected_in(row: Row, expected: set[str]) -> int:

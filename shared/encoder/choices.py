@@ -9,6 +9,5 @@ NO_ENCODER = "none"
 ENCODER_NAMES = (*REPOSITORIES, NO_ENCODER)
 
 WAYS_OUT = (
-    "--encoder takes labse (a 1.8 GB download), minilm (470 MB), "
-    "a sentence-transformers folder, or none (no model)"
+    "--encoder takes labse (a 1.8 GB download), minilm (470 MB), a sentence-transformers folder, or none (no model)"
 )

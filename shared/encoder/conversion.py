@@ -49,16 +49,13 @@ def model_files(folder: Path) -> list[Path]:
         "config.json",
         "model.safetensors",
     ]
-    return [
-        path for name in names for pattern in (name, f"*/{name}") for path in sorted(folder.glob(pattern))
-    ]
+    return [path for name in names for pattern in (name, f"*/{name}") for path in sorted(folder.glob(pattern))]
 
 
 def convert(folder: Path, converted: Path) -> None:
     """Fill the empty folder `converted`. Raises ValueError for a model of a kind that is not supported."""
     modules = [
-        (module["type"].rpartition(".")[2], folder / module["path"])
-        for module in _read_json(folder / "modules.json")
+        (module["type"].rpartition(".")[2], folder / module["path"]) for module in _read_json(folder / "modules.json")
     ]
     kinds = [kind for kind, _ in modules]
     if kinds[:2] != ["Transformer", "Pooling"] or not set(kinds[2:]) <= {"Dense", "Normalize"}:

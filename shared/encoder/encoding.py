@@ -84,9 +84,7 @@ def open_encoder(choice: str | os.PathLike[str]) -> Encoder | None:
     source = choice if isinstance(choice, str) else str(Path(choice).absolute())
     converted = converted_model(source)
     recipe = Recipe.read(converted)
-    return Encoder(
-        source if source in REPOSITORIES else "folder", recipe.version, recipe.dimensions, converted
-    )
+    return Encoder(source if source in REPOSITORIES else "folder", recipe.version, recipe.dimensions, converted)
 
 
 def encode_on_worker(name: str, version: str, texts: list[str]) -> Vectors:

@@ -53,9 +53,7 @@ def _folder_key(folder: Path) -> str:
     """Changes when the folder's model does, without reading gigabytes on every run."""
     if not (folder / "modules.json").is_file():
         raise InputError(f"{folder}: not an encoder's name, nor a folder with a modules.json; {WAYS_OUT}")
-    stamps = [
-        (str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in model_files(folder)
-    ]
+    stamps = [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in model_files(folder)]
     return "folder-" + hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]
 
 

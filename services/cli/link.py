@@ -1,0 +1,161 @@
+"""`linkmill link`."""
+
+from contextlib import ExitStack
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from linkmill.services import linker
+from linkmill.services.cli.jobs import finish, run_job
+from linkmill.services.cli.options import (
+    PATH,
+    Command,
+    Where,
+    job_options,
+    out_option,
+    refuse_with_server,
+    scheduler_option,
+)
+from linkmill.services.cli.output import ending_of, replacing
+from linkmill.services.cli.terminal import print_table, say, suggest
+from linkmill.services.linker import LinkSettings, LinkSummary, ListSettings, ListSummary, Mapping
+from linkmill.services.linker.exports import EXPORTS
+from linkmill.services.linker.settings import MAX_CANDIDATES, Method
+from linkmill.shared.encoder import DEFAULT_ENCODER, ENCODER_NAMES
+from linkmill.shared.errors import InputError
+from linkmill.shared.inputs import read_input
+from linkmill.shared.monitor import Monitor, Report
+
+ROLES = ("source", "target")
+SHOWN_LINKS = 5
+LIST_OPTIONS = {
+    "name": ("NAME", "Store the {} list under this name, not its IRI or its file's."),
+    "language": ("TAG", "The language of the {}'s labels, such as de."),
+    "code": ("COLUMN", "The heading or number of the column with the {}'s codes."),
+    "label": ("COLUMN", "The column with the {}'s labels."),
+    "parent": ("COLUMN", "The column with the {}'s parent codes, or none for a flat list."),
+}
+
+
+def _list_options(command: Command) -> Command:
+    for role in reversed(ROLES):
+        for name, (metavar, text) in reversed(LIST_OPTIONS.items()):
+            command = click.option(f"--{role}-{name}", metavar=metavar, help=text.format(role))(command)
+    return command
+
+
+@click.command("link")
+@click.argument("source", type=PATH)
+@click.argument("target", type=PATH)
+@out_option(EXPORTS, "the links, with labels and evidence,")
+@click.option("--leaves", is_flag=True, help="Link only the lowest level, and use the upper ones as context.")
+@click.option(
+    "--candidates",
+    metavar="N",
+    type=click.IntRange(0, MAX_CANDIDATES),
+    default=LinkSettings.candidates,
+    help="In --out, fill up to N rows per source with the best pairs that were not linked.",
+)
+@click.option(
+    "--encoder",
+    metavar="NAME|DIR",
+    envvar="LINKMILL_ENCODER",
+    help="labse (1.8 GB, downloaded once), minilm (470 MB), a sentence-transformers folder, or none "
+    f"(characters and hierarchy only).  [default: {DEFAULT_ENCODER}]",
+)
+@click.option("--method", type=click.Choice(get_args(Method)), default=LinkSettings.method, help="How to link.")
+@click.option("--replace", is_flag=True, help="Overwrite a different stored list that has the same name.")
+@_list_options
+@scheduler_option
+@job_options
+def command(
+    source: Path,
+    target: Path,
+    out: Path | None,
+    encoder: str | None,
+    scheduler: str | None,
+    where: Where,
+    **choices: Any,
+) -> None:
+    """Link the concepts of two code lists, in any two languages.
+
+    SOURCE and TARGET are CSV or TSV files with a row per concept, or SKOS in any RDF syntax. Columns,
+    hierarchy and language are found from the file. A rerun replaces the links of the same two lists.
+
+    \b
+    Examples:
+      linkmill link ours.csv theirs.csv --out crosswalk.csv
+      linkmill link nace.ttl isic.csv --leaves --candidates 3 --out review.csv
+    """
+    refuse_with_server(where, "scheduler")
+    folder = None if encoder in ENCODER_NAMES else encoder
+    if folder and where.server:
+        raise InputError(
+            f"{folder}: with --server, --encoder takes {', '.join(ENCODER_NAMES)}; give a folder to `linkmill serve`"
+        )
+    for role in ROLES:
+        choices[role] = ListSettings(**{each.name: choices.pop(f"{role}_{each.name}") for each in fields(ListSettings)})
+    settings = LinkSettings(encoder=None if folder else encoder, **choices)
+    ours, theirs = read_input(source), read_input(target)
+
+    def remote(server: str, monitor: Monitor[Mapping]) -> Report[Mapping, LinkSummary]:
+        from linkmill.services.linker.rpc import LINK
+        from linkmill.shared.rpc.job_client import call_job
+
+        return call_job(server, LINK, settings, {"source": [ours], "target": [theirs]}, monitor)
+
+    if out and out.exists() and (out.samefile(source) or out.samefile(target)):
+        raise InputError(f"{out}: this is one of the two lists; give --out another name")
+    with ExitStack() as stack:
+        if out:
+            export, file = EXPORTS[ending_of(out, EXPORTS)], stack.enter_context(replacing(out))
+        report = run_job(
+            where,
+            local=lambda store, monitor: linker.link(
+                ours,
+                theirs,
+                store,
+                settings,
+                default_encoder=folder or DEFAULT_ENCODER,
+                scheduler=scheduler,
+                monitor=monitor,
+            ),
+            remote=remote,
+        )
+        if out:
+            export(report, file)
+    _summarise(report, "leaves" if settings.leaves else "concepts")
+    say("", f"Wrote {out}." if out else "Add --out links.csv --candidates 3 for a file of the links and runners-up.")
+    suggest(*(f"linkmill query --example link-{name}{where.flags()}" for name in ("crosswalk", "unlinked")))
+    finish(report)
+
+
+def _summarise(report: Report[Mapping, LinkSummary], noun: str) -> None:
+    def share(side: ListSummary) -> str:
+        language = f" ({side.language})" if side.language else ""
+        return f"{side.linked:,} of {side.linkable:,} {noun} in {side.name}{language}"
+
+    summary = report.summary
+    say(f"Linked {share(summary.source)} to {share(summary.target)}.")
+    if summary.mean_confidence is None:
+        say("No pair was likely enough. The best candidates are stored all the same.")
+        return
+    if summary.calibrated:
+        say(f"Links: {summary.links:,}, with a mean confidence of {summary.mean_confidence:.0%}. The least sure:", "")
+    else:
+        say(f"Links: {summary.links:,}. With this encoder, confidence is uncalibrated. The least sure:", "")
+    links = sorted((each for each in report.results if each.status == "linked"), key=lambda each: each.confidence)
+    print_table(
+        ("source", "relation", "target", "confidence"),
+        [
+            (
+                f"{each.source} {each.source_label}",
+                each.relation,
+                f"{each.target} {each.target_label}",
+                f"{each.confidence:.2f}",
+            )
+            for each in links[:SHOWN_LINKS]
+        ],
+    )

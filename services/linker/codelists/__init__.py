@@ -1,0 +1,1 @@
+"""Code lists as they are published, read into one form."""

@@ -1,0 +1,92 @@
+"""Check a list's hierarchy, or read one from its codes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+
+from linkmill.services.linker.codelists.concepts import Concept, Reading, some
+from linkmill.shared.errors import InputError
+
+LONGEST_CODE = 64  # anything longer is an address or a digest, whose beginnings mean nothing
+_LAST_PART = re.compile(r"(?:(.+)[./_ -])?(\d+)\.?")
+_CHECK_DIGIT = re.compile(r"(?<=\d{6})-\d$")
+
+
+def checked_hierarchy(concepts: Sequence[Concept], reading: Reading) -> list[Concept]:
+    """Refuse a cycle. A concept whose parent is missing moves to the top: extracts of a list are common."""
+    by_key = {concept.key: concept for concept in concepts}
+    orphans = [f'"{key}" ({each.place})' for each in concepts for key in each.parents if key not in by_key]
+    if orphans:
+        reading.note(f"parents that are not in the list, so their children stand at the top: {some(orphans)}")
+    checked = [replace(each, parents=tuple(key for key in each.parents if key in by_key)) for each in concepts]
+    try:
+        TopologicalSorter({concept.key: concept.parents for concept in checked}).prepare()
+    except CycleError as error:
+        places = [by_key[key].place for key in error.args[1][1:]]
+        raise InputError(
+            f"{reading.file.shown}: the parents form a cycle: {some(places)}; "
+            f"correct one of them, or ignore the hierarchy with --{reading.role}-parent none"
+        ) from None
+    return checked
+
+
+def with_parents_from_codes(concepts: Sequence[Concept], reading: Reading) -> Sequence[Concept]:
+    parents = parents_from_codes([concept.key for concept in concepts])
+    if not parents:
+        return concepts
+    child = max(parents, key=len)
+    reading.note(
+        f"hierarchy from the codes, such as {child} under {parents[child]}; --{reading.role}-parent none turns that off"
+    )
+    return [replace(each, parents=(parents[each.key],)) if each.key in parents else each for each in concepts]
+
+
+def parents_from_codes(codes: Sequence[str]) -> dict[str, str]:
+    """Each code's parent, or nothing if the codes show no hierarchy.
+
+    >>> parents_from_codes(["01", "01.1", "01.11", "01.2"])
+    {'01.1': '01', '01.11': '01.1', '01.2': '01'}
+    >>> parents_from_codes([str(number) for number in range(1, 200)])
+    {}
+    """
+    if max(map(len, codes)) > LONGEST_CODE or _are_serial_numbers(codes):
+        return {}
+    parents = _outline_parents(codes) or _prefix_parents(codes)
+    return parents if 2 * len(parents) >= len(codes) else {}
+
+
+def _are_serial_numbers(codes: Sequence[str]) -> bool:
+    """One run of numbers with few gaps: 12 then begins with 1 by chance."""
+    matches = [match for code in codes if (match := re.fullmatch(r"(\D*)(\d+)", code))]
+    if len(matches) < len(codes) or len({match[1] for match in matches}) > 1:
+        return False
+    numbers = {int(match[2]) for match in matches}
+    return len(numbers) == len(codes) and len(numbers) > 0.6 * (max(numbers) - min(numbers) + 1)
+
+
+def _outline_parents(codes: Sequence[str]) -> dict[str, str]:
+    """For codes that count like the sections of a book, where 1.10 follows 1.9 and is not under 1.1."""
+    by_stem = {code.rstrip("."): code for code in codes}
+    parts = {code: (match[1], int(match[2])) for code in codes if (match := _LAST_PART.fullmatch(code)) and match[1]}
+    present = set(parts.values())
+    in_sequence = sum(number <= 1 or (stem, number - 1) in present for stem, number in present)
+    if in_sequence < 0.9 * len(present):
+        return {}
+    return {code: by_stem[stem] for code, (stem, _) in parts.items() if stem in by_stem}
+
+
+def _prefix_parents(codes: Sequence[str]) -> dict[str, str]:
+    """For codes that extend their parent's, or that are all filled with zeros to one length."""
+    stems = [_CHECK_DIGIT.sub("", code) for code in codes]
+    if len(set(map(len, stems))) == 1:
+        stems = [re.sub(r"[0. -]+$", "", stem) for stem in stems]
+    by_stem = dict(zip(stems, codes, strict=True))
+    parents, early = {}, 0
+    for stem, code in zip(stems, codes, strict=True):
+        length = next((length for length in range(len(stem) - 1, 0, -1) if stem[:length] in by_stem), 0)
+        if length:
+            parents[code] = by_stem[stem[:length]]
+            early += stem[length] in "0123ABCabc./_- "
+    # Children are numbered from the start, where digits that match by chance are spread evenly.
+    return parents if 2 * early > len(parents) else {}

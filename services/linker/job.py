@@ -1,0 +1,84 @@
+"""The job: read two code lists, score their pairs, draw up the crosswalk, publish it."""
+
+from collections.abc import Callable
+from os import PathLike
+from statistics import fmean
+
+from linkmill.services.linker.codelists.concepts import CodeList, Reading
+from linkmill.services.linker.codelists.reading import read_code_list
+from linkmill.services.linker.crosswalk import Crosswalk, Scored, draw_up
+from linkmill.services.linker.graphs import mapping_graph, mapping_set_iri
+from linkmill.services.linker.publishing import Scheme, publish, refuse_clashes
+from linkmill.services.linker.results import LinkSummary, ListSummary, Mapping
+from linkmill.services.linker.semantic import Resources, score_semantically
+from linkmill.services.linker.settings import LinkSettings, Method
+from linkmill.shared.cluster import Cluster
+from linkmill.shared.encoder import DEFAULT_ENCODER
+from linkmill.shared.inputs import InputLike, read_input
+from linkmill.shared.monitor import Monitor, Report
+from linkmill.shared.runs import Run
+from linkmill.shared.store import Store
+
+METHODS: dict[Method, Callable[[CodeList, CodeList, LinkSettings, Resources], Scored]] = {
+    "semantic": score_semantically,
+}
+DEFAULT_SETTINGS = LinkSettings()
+
+
+def link(
+    source: InputLike,
+    target: InputLike,
+    store: Store,
+    settings: LinkSettings = DEFAULT_SETTINGS,
+    *,
+    default_encoder: str | PathLike[str] = DEFAULT_ENCODER,
+    scheduler: str | None = None,
+    monitor: Monitor[Mapping] | None = None,
+) -> Report[Mapping, LinkSummary]:
+    """Link two code lists, each a CSV or SKOS file, and publish both with their mapping set.
+
+    The publication is atomic, and replaces the earlier mapping set of the same two lists. Memory grows with
+    the lengths of the lists, not with their product. `default_encoder` may be a sentence-transformers folder;
+    `scheduler` is the address of a Dask scheduler. These two are the operator's choices, never a caller's.
+    """
+    monitor = monitor or Monitor()
+    inputs = read_input(source), read_input(target)
+    run = Run(store, monitor, job="link", method=settings.method, settings=settings, inputs=inputs)
+
+    monitor.progress("Reading the lists")
+    ours = read_code_list(Reading(inputs[0].only_file(), "source", settings.source, store.base_iri, monitor))
+    theirs = read_code_list(Reading(inputs[1].only_file(), "target", settings.target, store.base_iri, monitor))
+    schemes = Scheme.of("source", ours), Scheme.of("target", theirs)
+    refuse_clashes(store, schemes, replace=settings.replace)  # before the slow part; publishing checks again
+
+    with Cluster(scheduler, monitor) as cluster:
+        scored = METHODS[settings.method](ours, theirs, settings, Resources(cluster, default_encoder, monitor))
+    crosswalk = draw_up(ours, theirs, scored, leaves_only=settings.leaves, candidates=settings.candidates)
+
+    monitor.progress("Publishing")
+    for model in scored.models:
+        run.used_model(model)
+    mapping_set = mapping_set_iri(store.base_iri, ours, theirs)
+    mappings = mapping_graph(mapping_set, crosswalk, run.term, calibrated=scored.calibrated)
+    publish(store, run, schemes, mappings, monitor, replace=settings.replace)
+
+    monitor.results(crosswalk.mappings(settings.candidates))
+    return monitor.report(_summary(crosswalk, mapping_set, settings, calibrated=scored.calibrated))
+
+
+def _summary(crosswalk: Crosswalk, mapping_set: str, settings: LinkSettings, *, calibrated: bool) -> LinkSummary:
+    def of_list(code_list: CodeList, linked: set[int]) -> ListSummary:
+        linkable = sum(code_list.linkable(settings.leaves))
+        return ListSummary(
+            code_list.name, code_list.iri, code_list.language, len(code_list.concepts), linkable, len(linked)
+        )
+
+    links = list(crosswalk.best(0))
+    return LinkSummary(
+        source=of_list(crosswalk.source, {each.source for each in links}),
+        target=of_list(crosswalk.target, {each.target for each in links}),
+        mapping_set=mapping_set,
+        links=len(links),
+        mean_confidence=fmean(each.confidence for each in links) if links else None,
+        calibrated=calibrated,
+    )

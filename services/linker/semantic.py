@@ -1,0 +1,73 @@
+"""The default method: meaning, characters, hierarchy and neighbourhood, under one calibrated model."""
+
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from linkmill.services.linker.alignment.model import load_rounds
+from linkmill.services.linker.alignment.profiles import Profile, Tree, profile_lists, readable, spelling_vectors
+from linkmill.services.linker.alignment.reasons import in_words
+from linkmill.services.linker.alignment.rounds import LINKED_FROM, align
+from linkmill.services.linker.alignment.sides import prepare
+from linkmill.services.linker.codelists.concepts import CodeList
+from linkmill.services.linker.crosswalk import Scored
+from linkmill.services.linker.settings import LinkSettings
+from linkmill.shared.cluster import Cluster
+from linkmill.shared.encoder import ENCODER_NAMES, NO_ENCODER, Encoder, open_encoder
+from linkmill.shared.monitor import Monitor
+
+# Most sentence-transformers models are trained and pooled as MiniLM is.
+WEIGHTS_FOR_OTHER_ENCODERS = "minilm"
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a method may use, besides the lists and the settings."""
+
+    cluster: Cluster
+    default_encoder: str | PathLike[str]
+    monitor: Monitor[Any]
+
+
+def score_semantically(source: CodeList, target: CodeList, settings: LinkSettings, resources: Resources) -> Scored:
+    progress = resources.monitor.progress
+    progress("Preparing the encoder")
+    encoder = open_encoder(settings.encoder or resources.default_encoder)
+    name = encoder.name if encoder else NO_ENCODER
+    calibrated = name in ENCODER_NAMES
+
+    sides = prepare(
+        *_profiles(source, target, encoder, resources),
+        leaves_only=settings.leaves,
+        workers=resources.cluster.map,
+        progress=partial(progress, "Comparing blocks"),
+    )
+    rounds = load_rounds(name if calibrated else WEIGHTS_FOR_OTHER_ENCODERS)
+    belief, signals = align(sides, rounds, partial(progress, "Weighing candidates"))
+    return Scored(
+        belief.pairs,
+        belief.probabilities,
+        linked=belief.probabilities >= LINKED_FROM,
+        evidence=partial(in_words, signals, knows_meaning=encoder is not None),
+        calibrated=calibrated,
+        models=(f"{encoder.name} {encoder.version}",) if encoder else (),
+    )
+
+
+def _profiles(
+    source: CodeList, target: CodeList, encoder: Encoder | None, resources: Resources
+) -> tuple[Profile, Profile]:
+    ours, theirs = ([readable(concept.label) for concept in each.concepts] for each in (source, target))
+    if encoder:
+        progress = partial(resources.monitor.progress, "Encoding new labels")
+        vectors = encoder.encode(ours + theirs, workers=resources.cluster.map, progress=progress)
+    else:
+        vectors = spelling_vectors(ours + theirs)
+    return profile_lists((ours, theirs), (_tree(source), _tree(target)), vectors)
+
+
+def _tree(code_list: CodeList) -> Tree:
+    return Tree(np.array([code_list.positions[each.parents[0]] if each.parents else -1 for each in code_list.concepts]))

@@ -1,0 +1,53 @@
+"""What a user may choose about a run of `link`. It is all published with the run, so it holds no paths."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from linkmill.shared.encoder import ENCODER_NAMES
+from linkmill.shared.errors import InputError
+from linkmill.shared.rdf.terms import is_language_tag
+
+Method = Literal["semantic"]
+MAX_CANDIDATES = 10
+
+
+@dataclass(frozen=True)
+class ListSettings:
+    """How to read one of the two lists. What is left out is found from the file."""
+
+    name: str | None = None
+    """Names the scheme in the store, in place of its publisher's IRI or the file's stem."""
+    language: str | None = None
+    code: str | None = None
+    """The column of the codes: its heading, or its number from 1. Likewise `label` and `parent`."""
+    label: str | None = None
+    parent: str | None = None
+    """May be `none`, for a list that has no hierarchy whatever its columns and codes suggest."""
+
+    def __post_init__(self) -> None:
+        if self.language and not is_language_tag(self.language):
+            raise InputError(f"{self.language!r} is not a language tag, such as de or pt-BR")
+
+
+@dataclass(frozen=True)
+class LinkSettings:
+    source: ListSettings = ListSettings()
+    target: ListSettings = ListSettings()
+    method: Method = "semantic"
+    encoder: str | None = None
+    """`labse`, `minilm` or `none`. Left out, it is the job's `default_encoder`."""
+    leaves: bool = False
+    """Link only concepts that have no children. The upper levels still serve as context."""
+    candidates: int = 0
+    """Fill each source's results up to this many with the best pairs that were not linked."""
+    replace: bool = False
+    """Overwrite a stored list of the same name, even if it holds something else."""
+
+    def __post_init__(self) -> None:
+        if self.encoder is not None and self.encoder not in ENCODER_NAMES:
+            raise InputError(
+                f"the encoder must be one of {', '.join(ENCODER_NAMES)}, not {self.encoder!r}; "
+                "a model's folder is chosen where the job runs"
+            )
+        if not 0 <= self.candidates <= MAX_CANDIDATES:
+            raise InputError(f"--candidates must be from 0 to {MAX_CANDIDATES}, not {self.candidates}")

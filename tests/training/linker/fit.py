@@ -1,0 +1,152 @@
+"""Refit the linker's weights for one encoder, or measure them on families that they were not fitted on.
+
+python -m tests.training.linker.fit CASES labse              writes the package's weights/labse.json
+python -m tests.training.linker.fit CASES labse --leave-out cpv nace esif     prints figures, writes nothing
+"""
+
+import argparse
+import json
+import warnings
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+
+from linkmill.services.linker.alignment import model
+from linkmill.services.linker.alignment.arrays import ranks
+from linkmill.services.linker.alignment.model import Judge, Round
+from linkmill.services.linker.alignment.rounds import LINKED_FROM, align, observe
+from linkmill.shared.encoder import ENCODER_NAMES, open_encoder
+from tests.training.linker.problems import read_cases, variations
+
+ROUNDS = 4
+HIDDEN_UNITS = 24
+EPOCHS = 25
+PENALTY = 0.02
+# Pairs that are far behind both their concepts' best are many and easy: a few stand for all.
+FAR_BEHIND, FAR_SHARE = -4.0, 0.1
+# So that a few large lists do not drown the small ones, a problem weighs its size to this power.
+SIZE_POWER = 0.5
+FAMILY_WEIGHTS = {"cpv": 3, "nace": 2, "esif": 0.5}
+
+
+def fit(problems, sides):
+    random = np.random.default_rng(0)
+    weights = _problem_weights(problems)
+    beliefs, rounds = [None] * len(problems), []
+    for _ in range(ROUNDS):
+        observations = [observe(*each) for each in zip(sides, beliefs, strict=True)]
+        examples = [
+            (observation, *problem.answers(observation.pairs), weight)
+            for problem, observation, weight in zip(problems, observations, weights, strict=True)
+            if observation.pairs
+        ]
+        evidence_weights = _fit_evidence(examples, random)
+        rounds.append(Round(evidence_weights, _fit_judge(examples, evidence_weights, random)))
+        beliefs = [observation.judged(rounds[-1]) for observation in observations]
+    return rounds
+
+
+def _problem_weights(problems):
+    """The weight of one pair of each problem."""
+    sizes = [len(problem.source.labels) + len(problem.target.labels) + 100 for problem in problems]
+    totals = Counter()
+    for problem, size in zip(problems, sizes, strict=True):
+        totals[problem.family] += size**SIZE_POWER
+    return [
+        FAMILY_WEIGHTS[problem.family] * size**SIZE_POWER / totals[problem.family] / size
+        for problem, size in zip(problems, sizes, strict=True)
+    ]
+
+
+def _fit_evidence(examples, random):
+    """Weights under which a right pair outscores the wrong pairs that share one of its concepts."""
+    differences, weights = [], []
+    for observation, right, known, weight in examples:
+        table = np.column_stack(list(observation.evidence.values()))
+        for concepts in (observation.pairs.sources, observation.pairs.targets):
+            right_pair = np.full(concepts.max() + 1, -1)
+            right_pair[concepts[right]] = np.flatnonzero(right)
+            rivals = np.flatnonzero(known & ~right & (right_pair[concepts] >= 0) & (random.random(len(right)) < 0.15))
+            differences.append(table[right_pair[concepts[rivals]]] - table[rivals])
+            weights.append(np.full(len(rivals), weight))
+    table, weights = np.vstack(differences).astype(float), np.concatenate(weights)
+    signs = random.choice([-1, 1], len(table))
+    regression = LogisticRegression(fit_intercept=False, C=1, solver="newton-cholesky")
+    regression.fit(table * signs[:, None], signs, sample_weight=weights / weights.mean())
+    return dict(zip(examples[0][0].evidence, _rounded(regression.coef_[0]), strict=True))
+
+
+def _fit_judge(examples, evidence_weights, random):
+    tables, answers, weights = [], [], []
+    for observation, right, known, weight in examples:
+        signals = observation.signals(evidence_weights)
+        behind = np.maximum(signals["behind the source's best"], signals["behind the target's best"])
+        chance = np.where((behind < FAR_BEHIND) & ~right, FAR_SHARE, 1)
+        drawn = known & (random.random(len(right)) < chance)
+        tables.append(np.column_stack([values[drawn] for values in signals.values()]).astype(np.float32))
+        answers.append(right[drawn])
+        weights.append(weight / chance[drawn])
+    table, weights = np.vstack(tables), np.concatenate(weights)
+    mean, spread = table.mean(axis=0), np.maximum(table.std(axis=0), 0.05)
+    network = MLPClassifier(
+        (HIDDEN_UNITS,), alpha=PENALTY, batch_size=1024, learning_rate_init=0.004, max_iter=EPOCHS, random_state=0
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is intended
+        network.fit((table - mean) / spread, np.concatenate(answers), sample_weight=weights / weights.mean())
+    hidden = network.coefs_[0] / spread[:, None]  # folds the scaling into the weights
+    return Judge(
+        hidden_weights=dict(zip(signals, _rounded(hidden), strict=True)),
+        hidden_biases=_rounded(network.intercepts_[0] - mean @ hidden),
+        output_weights=_rounded(network.coefs_[1][:, 0]),
+        output_bias=_rounded(network.intercepts_[1])[0],
+    )
+
+
+def _rounded(values):
+    return values.astype(float).round(4).tolist()
+
+
+def measure(problem, sides, rounds):
+    belief, _ = align(sides, rounds, lambda *_: None)
+    right, known = problem.answers(belief.pairs)
+    linked = known & (belief.probabilities >= LINKED_FROM)
+    if not problem.gold:
+        return f"linked share {len(set(belief.pairs.sources[linked])) / len(problem.source.labels):.3f}"
+    precision = right[linked].sum() / max(linked.sum(), 1)
+    offered = right & (ranks(belief.pairs.sources, belief.probabilities) < 5)
+    return (
+        f"F1 {2 * right[linked].sum() / (linked.sum() + len(problem.gold)):.3f}  precision {precision:.3f}  "
+        f"top 5 {len(set(belief.pairs.sources[offered])) / len({s for s, _ in problem.gold}):.3f}  "
+        f"overconfidence {belief.probabilities[linked].sum() / max(linked.sum(), 1) - precision:+.3f}"
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("cases", type=Path)
+    parser.add_argument("encoder", choices=ENCODER_NAMES)
+    parser.add_argument("--leave-out", nargs="+", choices=FAMILY_WEIGHTS, default=[])
+    arguments = parser.parse_args()
+    encoder, cases = open_encoder(arguments.encoder), read_cases(arguments.cases)
+    random = np.random.default_rng(0)
+    problems = [variation for case in cases for variation in variations(case, random)]
+    sides = [problem.sides(encoder) for problem in problems]
+    for family in arguments.leave_out:
+        kept = [number for number, problem in enumerate(problems) if problem.family != family]
+        rounds = fit([problems[number] for number in kept], [sides[number] for number in kept])
+        for case in cases:
+            if case.family == family:
+                print(f"{case.name:<24}{measure(case, case.sides(encoder), rounds)}", flush=True)
+    if not arguments.leave_out:
+        path = Path(model.__file__).parent / "weights" / f"{arguments.encoder}.json"
+        lines = ",\n".join(json.dumps(asdict(each)) for each in fit(problems, sides))
+        path.write_text(f"[\n{lines}\n]\n")
+
+
+if __name__ == "__main__":
+    main()
