@@ -90,12 +90,13 @@ class Cluster:
                 future.release()
 
     def _value(self, client: "Client", future: "Future[Value]") -> Value:
-        from distributed import CancelledError, KilledWorker, wait
+        from distributed import CancelledError, KilledWorker
 
+        self._monitor.check()
         try:
             while not future.done():
                 try:
-                    wait([future], timeout=_POLL_SECONDS)
+                    return future.result(timeout=_POLL_SECONDS)
                 except TimeoutError:
                     self._wait_for_a_worker(client)
             return future.result()

@@ -31,7 +31,11 @@ FORMATS = {
 }
 ENDINGS = {
     **{f".{name}": name for name in ("csv", "tsv", "json", "xml", "jsonld")},
-    ".srj": "json", ".srx": "xml", ".rdf": "xml", ".ttl": "turtle", ".nt": "ntriples",
+    ".srj": "json",
+    ".srx": "xml",
+    ".rdf": "xml",
+    ".ttl": "turtle",
+    ".nt": "ntriples",
 }
 _STACK_BYTES = 1 << 30
 """Oxigraph recurses once for each bracket or operator. Only the part that is used takes memory."""

@@ -52,24 +52,29 @@ class LocalStore(Store):
 
     def __init__(self, folder: StoreFolder, base_iri: str | None, *, create: bool) -> None:
         self.folder = folder
-        self._new_base_iri = checked_base_iri(base_iri) if base_iri else DEFAULT_BASE_IRI
         state = folder.state()
         if state is None and not create:
             raise NotFoundError(f"{folder.shown}: there is no store here; run a job first, or name one with --store")
-        if state is not None and base_iri and state.base_iri != self._new_base_iri:
-            raise ClashError(
-                f"{folder.shown}: the store's base IRI is {state.base_iri}; to move it, use `linkmill backup`"
-                " and `linkmill restore --base-iri`"
-            )
+        self._base_iri = checked_base_iri(base_iri) if base_iri else state.base_iri if state else DEFAULT_BASE_IRI
+        self._check_base_iri()
 
     @property
     def base_iri(self) -> str:
+        return self._base_iri
+
+    def _check_base_iri(self) -> None:
+        """Also before each write, since another process may have made or restored the store in the meantime."""
         state = self.folder.state()
-        return state.base_iri if state else self._new_base_iri
+        if state is not None and state.base_iri != self._base_iri:
+            raise ClashError(
+                f"{self.folder.shown}: the store's base IRI is {state.base_iri}, not {self._base_iri}; to move it,"
+                " use `linkmill backup` and `linkmill restore --base-iri`"
+            )
 
     def publish(self, publication: Publication) -> None:
         changes = parse_publication(publication)
         with self._writing() as writer:
+            self._check_base_iri()
             if isinstance(writer, Store):
                 writer.publish(publication)
             else:
@@ -86,6 +91,7 @@ class LocalStore(Store):
                 writer.restore(
                     lambda database: load_backup(file, database, old_base, new_base), new_base, replace=replace
                 )
+        self._base_iri = new_base
 
     def query(self, query: Query, output: IO[bytes]) -> str:
         checkpoint = self._newest()
@@ -106,7 +112,7 @@ class LocalStore(Store):
         self.folder.release()
 
     def _newest(self) -> Checkpoint:
-        return self.folder.newest() or Checkpoint(State(self._new_base_iri), self.folder.path)
+        return self.folder.newest() or Checkpoint(State(self._base_iri), self.folder.path)
 
     def become_writer(self) -> Writer | str:
         """Wait for any other command to finish its write. If a server is the writer, return its address instead."""
@@ -118,7 +124,7 @@ class LocalStore(Store):
             except OSError as error:
                 raise StorageError(f"{self.folder.shown}: the store cannot be made: {error.strerror}") from None
             if lock is not None:
-                return Writer(self.folder, lock, self._new_base_iri)
+                return Writer(self.folder, lock, self._base_iri)
             if address := self.folder.server_address():
                 return address
             server_seen_since = (server_seen_since or time.monotonic()) if self.folder.server_file.exists() else None

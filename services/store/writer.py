@@ -70,8 +70,8 @@ class Writer:
             if self._lock is None:
                 return
             self._folder.remove_unread_checkpoints(self.state)
-            if self._live is not None and len(list(self._live_path.glob("*.sst"))) > MOST_TABLE_FILES:
-                self._live.optimize()
+            if len(list(self._folder.checkpoint_path(self.state.checkpoint).glob("*.sst"))) > MOST_TABLE_FILES:
+                self._open().optimize()
                 self._commit(self.state.base_iri)
 
     def close(self) -> None:

@@ -1,0 +1,124 @@
+import socket
+from urllib.parse import quote
+
+import httpx
+import psutil
+import pytest
+import rdflib
+from pyoxigraph import QueryResultsFormat, RdfFormat, parse, parse_query_results
+
+from linkmill.ontology import vocabulary
+from tests.support.graphs import RUNAWAY
+from tests.support.processes import wait_until
+
+SELECT = "SELECT ?v { VALUES ?v { 'ä' 'b' } ?s <urn:value> ?v } ORDER BY ?v"
+CONSTRUCT = "CONSTRUCT { ?s <urn:value> 'ä' } { ?s <urn:value> 'ä' }"
+DIGITS = " ".join(f"VALUES ?v{n} {{ 0 1 2 3 4 5 6 7 8 9 }}" for n in range(9))
+
+
+@pytest.fixture
+def http(server):
+    with httpx.Client(base_url=server.http, trust_env=False, timeout=60) as client:
+        yield client
+
+
+def get(http, query, accept="text/csv", **parameters):
+    return http.get("/sparql", params={"query": query, **parameters}, headers={"Accept": accept})
+
+
+def test_get_and_both_forms_of_post_give_one_answer(http):
+    csv = {"Accept": "text/csv"}
+    responses = [
+        get(http, SELECT),
+        http.post("/sparql", data={"query": SELECT}, headers=csv),
+        http.post("/sparql", content=SELECT, headers=csv | {"Content-Type": "application/sparql-query; charset=UTF-8"}),
+    ]
+    assert [response.text for response in responses] == ["v\r\nb\r\nä\r\n"] * 3
+
+
+@pytest.mark.parametrize(
+    ("accept", "expected"),
+    [
+        ("*/*", QueryResultsFormat.JSON),
+        ("application/json", QueryResultsFormat.JSON),
+        ("text/html, image/gif, *; q=.2, */*; q=.2", QueryResultsFormat.JSON),
+        ("application/sparql-results+json;q=0.5, Application/SPARQL-Results+XML", QueryResultsFormat.XML),
+        ("text/turtle, text/tab-separated-values;q=0.1", QueryResultsFormat.TSV),
+    ],
+)
+def test_rows_come_in_the_format_that_the_client_prefers(http, accept, expected):
+    response = get(http, SELECT, accept)
+    assert QueryResultsFormat.from_media_type(response.headers["Content-Type"]) == expected
+    assert [row["v"].value for row in parse_query_results(response.content, expected)] == ["b", "ä"]
+
+
+@pytest.mark.parametrize("form", [RdfFormat.TURTLE, RdfFormat.N_TRIPLES, RdfFormat.RDF_XML, RdfFormat.JSON_LD], ids=str)
+def test_graphs_come_in_the_format_that_the_client_prefers(http, form):
+    response = get(http, CONSTRUCT, form.media_type)
+    assert response.headers["Content-Type"].startswith(form.media_type)
+    assert [quad.object.value for quad in parse(response.content, form)] == ["ä"]
+
+
+def test_the_request_can_name_the_dataset(http):
+    assert get(http, SELECT, **{"default-graph-uri": "urn:b"}).text == "v\r\nb\r\n"
+
+
+@pytest.mark.parametrize(
+    ("method", "options", "status", "cause"),
+    [
+        ("GET", {}, 400, "exactly one `query`"),
+        ("GET", {"params": {"query": ["ASK {}", "ASK {}"]}}, 400, "exactly one `query`"),
+        ("GET", {"params": {"query": "SELECT {"}}, 400, "line 1"),
+        ("GET", {"params": {"query": "DROP ALL"}}, 400, "an update"),
+        ("GET", {"params": {"query": "ASK {}", "named-graph-uri": "no IRI"}}, 400, "not an IRI"),
+        ("GET", {"params": {"query": "ASK {}"}, "headers": {"Accept": "text/turtle"}}, 406, "no graph"),
+        ("POST", {"data": {"update": "DROP ALL"}}, 400, "read-only"),
+        ("POST", {"content": "DROP ALL", "headers": {"Content-Type": "application/sparql-update"}}, 400, "read-only"),
+        ("POST", {"content": b"\xff\xfe", "headers": {"Content-Type": "application/sparql-query"}}, 400, "UTF-8"),
+        ("POST", {"content": "ASK {}"}, 415, "application/sparql-query"),
+        ("POST", {"data": {"query": "x" * 5_000_000}}, 413, "at most 4 MiB"),
+        ("PUT", {}, 405, "Not Allowed"),
+    ],
+)
+def test_a_bad_request_gets_its_status_and_cause(http, method, options, status, cause):
+    response = http.request(method, "/sparql", **options)
+    assert (response.status_code, cause in response.text) == (status, True)
+    assert get(http, SELECT).text == "v\r\nb\r\nä\r\n"
+
+
+@pytest.mark.parametrize(
+    ("query", "status", "cause"),
+    [
+        (RUNAWAY, 504, "time limit of 4 s"),
+        (f"SELECT * {{ {DIGITS} BIND('{'x' * 5000}' AS ?long) }}", 422, "larger than 8 MiB"),
+        (f"SELECT * {{ {DIGITS} }} ORDER BY CONCAT('{'x' * 50_000}', STR(RAND()))", 422, "memory limit of 300 MiB"),
+        ("ASK {" + "{" * 100_000 + "}" * 100_001, 422, "nested too deeply"),
+    ],
+    ids=["time", "size", "memory", "nesting"],
+)
+def test_a_query_past_a_limit_is_stopped_and_the_next_is_answered(http, query, status, cause):
+    response = http.post("/sparql", data={"query": query})
+    assert (response.status_code, cause in response.text) == (status, True), response.text[:200]
+    assert get(http, SELECT).status_code == 200
+
+
+def test_a_client_that_leaves_stops_its_query(processes):
+    server = processes.serve("store", "--query-timeout", 1000)
+    host, port = server.http.removeprefix("http://").split(":")
+    with socket.create_connection((host, int(port))) as client:
+        client.sendall(f"GET /sparql?query={quote(RUNAWAY)} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        (worker,) = wait_until(psutil.Process(server.process.pid).children)
+        wait_until(lambda: worker.cpu_times().user > 0.5)
+        assert httpx.get(f"{server.http}/sparql", params={"query": "ASK {}"}, trust_env=False).json()["boolean"]
+    wait_until(lambda: not worker.is_running())
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
+@pytest.mark.parametrize("media_type", ["text/turtle", "application/ld+json", "application/rdf+xml"])
+def test_the_vocabulary_is_served(http, media_type):
+    served = rdflib.Graph().parse(data=http.get("/ns", headers={"Accept": media_type}).text, format=media_type)
+    assert len(served) == len(vocabulary()) > 0
+
+
+def test_the_probes_answer(http):
+    assert [http.get(path).status_code for path in ("/healthz", "/readyz")] == [200, 200]

@@ -1,0 +1,90 @@
+import os
+import random
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from linkmill.services.store import writer as writer_module
+from linkmill.services.store.changes import parse_publication
+from linkmill.services.store.folder import StoreFolder
+from linkmill.shared.errors import StaleError, StorageError
+from linkmill.shared.store import Publication
+from tests.support.graphs import graph, values_in
+from tests.support.processes import wait_until
+
+PUBLISHER = """
+import sys
+from linkmill.services.store import open_store
+from linkmill.services.store.changes import parse_publication
+from linkmill.shared.store import Publication
+from tests.support.graphs import graph
+
+writer = open_store(sys.argv[1]).become_writer()
+for number in range(int(sys.argv[2]), 10**6):
+    values = [f"{number} {n}" for n in range(10 if number % 2 else 1500)]
+    both = Publication(replace=[graph("urn:replaced", values)], add=[graph("urn:log", [number])])
+    writer.publish(parse_publication(both))
+    print(number, flush=True)
+"""
+
+
+@pytest.fixture
+def writer(store):
+    opened = store.become_writer()
+    yield opened
+    opened.close()
+
+
+def test_a_killed_writer_keeps_what_it_acknowledged_and_nothing_torn(store, request):
+    moments, stored = random.Random(7), 0
+    for _ in range(12):
+        command = [sys.executable, "-c", PUBLISHER, store.folder.path, str(stored)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=request.config.rootpath) as publisher:
+            first = publisher.stdout.readline()
+            time.sleep(moments.uniform(0, 0.15))
+            publisher.kill()
+            acknowledged = int((first + publisher.stdout.read()).split()[-1])
+        log = set(map(int, values_in(store, "urn:log")))
+        stored = len(log)
+        assert log == set(range(stored))
+        assert stored - 1 in (acknowledged, acknowledged + 1)
+        assert values_in(store, "urn:replaced") == {f"{stored - 1} {n}" for n in range(1500 if stored % 2 else 10)}
+
+
+def test_waiting_publications_share_a_checkpoint_and_a_bad_one_fails_alone(store, writer):
+    publications = [Publication(add=[graph(f"urn:{name}", name)]) for name in "abc"]
+    publications.append(Publication(add=[graph("urn:d", "d")], expects={"urn:d": "stale"}))
+    with ThreadPoolExecutor(4) as threads:
+        with writer._turn:
+            outcomes = [threads.submit(writer.publish, parse_publication(one)) for one in publications]
+            wait_until(lambda: len(writer._waiting) == 4)
+        assert [type(outcome.exception()) for outcome in outcomes] == [*[type(None)] * 3, StaleError]
+    assert writer.state.checkpoint == 1
+    assert [values_in(store, f"urn:{name}") for name in "abcd"] == [{"a"}, {"b"}, {"c"}, set()]
+
+
+def test_a_write_that_the_disk_refuses_is_not_in_the_next_checkpoint(store, writer, monkeypatch):
+    def full(*_):
+        raise OSError(28, os.strerror(28))
+
+    writer.publish(parse_publication(Publication(add=[graph("urn:a", ["kept"])])))
+    with monkeypatch.context() as patch:
+        patch.setattr(StoreFolder, "_record", full)
+        with pytest.raises(StorageError, match="No space left"):
+            writer.publish(parse_publication(Publication(replace=[graph("urn:a", ["refused"])])))
+    writer.publish(parse_publication(Publication(add=[graph("urn:a", ["later"])])))
+    assert values_in(store, "urn:a") == {"kept", "later"}
+
+
+def test_reopening_and_compacting_keep_everything(store, writer, monkeypatch):
+    monkeypatch.setattr(writer_module, "MOST_MANIFEST_BYTES", 0)
+    for number in range(3):
+        writer.publish(parse_publication(Publication(add=[graph("urn:a", range(number * 2000, number * 2000 + 2000))])))
+    monkeypatch.setattr(writer_module, "MOST_TABLE_FILES", 0)
+    before = writer.state.checkpoint
+    writer.tidy()
+    assert writer.state.checkpoint == before + 1
+    assert len(values_in(store, "urn:a")) == 6000

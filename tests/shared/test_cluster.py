@@ -1,0 +1,64 @@
+import operator
+import socket
+import time
+from functools import partial
+from itertools import count, islice
+
+import pytest
+
+from linkmill.shared import cluster as cluster_module
+from linkmill.shared.cluster import Cluster
+from linkmill.shared.errors import CancelledError, UnavailableError
+from linkmill.shared.monitor import Monitor
+
+
+@pytest.fixture(params=["embedded", "on a scheduler"])
+def scheduler(request, processes):
+    return None if request.param == "embedded" else processes.dask()[0]
+
+
+def test_values_come_in_order_from_an_endless_source_and_errors_reach_the_job(scheduler):
+    with Cluster(scheduler, Monitor()) as cluster:
+        assert list(islice(cluster.map(operator.neg, count()), 30)) == [-number for number in range(30)]
+        assert list(cluster.map(partial(operator.mul, 2), [("batch-0",)])) == [("batch-0", "batch-0")]
+        with pytest.raises(ZeroDivisionError):
+            list(cluster.map(partial(operator.truediv, 1), [1, 0]))
+
+
+def test_a_cancelled_job_takes_no_more_values(scheduler):
+    monitor = Monitor()
+    with Cluster(scheduler, monitor) as cluster:
+        values = cluster.map(operator.neg, range(10_000))
+        next(values)
+        monitor.cancel()
+        with pytest.raises(CancelledError):
+            list(values)
+
+
+def test_a_lost_worker_costs_nothing_and_a_lost_cluster_is_an_error(processes, monkeypatch):
+    monkeypatch.setattr(cluster_module, "WORKERLESS_SECONDS", 1)
+    address, (first, second) = processes.dask()
+    with Cluster(address, Monitor()) as cluster:
+        values = cluster.map(time.sleep, [0.05] * 20)
+        next(values)
+        first.kill()
+        assert len(list(values)) == 19
+        second.kill()
+        with pytest.raises(UnavailableError, match="no workers"):
+            list(cluster.map(time.sleep, [0.05] * 2))
+
+
+def test_workers_of_another_version_are_refused(processes, monkeypatch):
+    address, _ = processes.dask(workers=1)
+    monkeypatch.setattr(cluster_module, "version", lambda: "99.0")
+    with pytest.raises(UnavailableError, match=r"install linkmill 99\.0"), Cluster(address, Monitor()):
+        pass
+
+
+def test_a_scheduler_that_is_not_there_is_an_error(monkeypatch):
+    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 1)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        with pytest.raises(UnavailableError, match="no Dask scheduler answers"), Cluster(address, Monitor()):
+            pass
