@@ -70,7 +70,8 @@ def say_the_same(one: str, other: str, language: Language) -> bool:
     only_ours, only_theirs = list(Counter(ours) - Counter(theirs)), list(Counter(theirs) - Counter(ours))
     if any(word in language.negations or language.pipeline.vocab[word].like_num for word in only_ours + only_theirs):
         return False
-    if _adds(only_ours, only_theirs) and _adds(only_theirs, only_ours):
+    names = {fold(word) for word in words(f"{one} {other}") if word[0].isupper()}
+    if _adds(only_ours, only_theirs, names) and _adds(only_theirs, only_ours, names):
         return False
     return _names(one, set(theirs), language) == _names(other, set(ours), language)
 
@@ -83,8 +84,9 @@ def _fits(wording: Wording, group: set[Wording]) -> bool:
     )
 
 
-def _adds(ours: list[str], theirs: list[str]) -> bool:
-    return any(word not in _ARTICLES and not any(_is_variant(word, other) for other in theirs) for word in ours)
+def _adds(ours: list[str], theirs: list[str], names: set[str]) -> bool:
+    """A name has no variants: Austria is not Australia."""
+    return any(word in names or not any(_is_variant(word, other) for other in theirs) for word in set(ours) - _ARTICLES)
 
 
 def _is_variant(word: str, other: str) -> bool:

@@ -48,7 +48,7 @@ def passages(entity: Entity, reading: Reading) -> Iterator[Quote]:
     concept = folded_words(entity.concept)
 
     def names_it(sentence: Sentence) -> bool:
-        return mentions.has_full_name(sentence.text) or (is_person and mentions.has_surname(sentence.text))
+        return mentions.has_full_name(sentence.text) or (is_person and mentions.has_short_name(sentence.text))
 
     def goes_on(sentence: Sentence) -> bool:
         """By a pronoun, or by an article and the concept: "The city"."""

@@ -6,6 +6,7 @@ The pages that match the entity's clues anchor its sense. Other pages join if th
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,14 +24,23 @@ Vector = NDArray[np.float64]
 _TERM_LETTERS = 6
 # What is said within a sentence or so of the name says more about its bearer than the rest of a page.
 _NEAR_WORDS, _NEAR_WEIGHT = 25, 3
-# BM25's usual constants (Robertson and Zaragoza, 2009).
-_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
-# Both chosen for the best F0.5 over people and places in tests/benchmarks/harvest_namesakes.py.
-ANCHOR_SHARE = 0.7
+# Other names tell bearers apart better than common words do.
+_NAME_WEIGHT = 1.5
+# As if this many unrelated pages had been seen, so that what two pages out of two share still counts.
+_UNSEEN_PAGES = 5
+# These three were chosen for the best F0.5 over people and places in tests/benchmarks/harvest_namesakes.py.
+ANCHOR_SHARE = 0.8
 """A page is an anchor if it matches the clues this well, as a share of the best match."""
 LEAST_LIKENESS = 0.08
 """The cosine with the anchors' centre at which another page joins them."""
+NEIGHBOUR_SHARE = 0.7
+"""Nor does a page join if it is much more like some other page, which then shows its sense."""
 _NAMING_WORDS = 5
+_PAGES_PER_PRODUCT = 256
+# Above this cosine a page is a copy of the other, and shows nothing more.
+_COPY = 0.7
+# A second round, from the pages that have joined, raised recall by 0.07 in the same benchmark at no cost in precision.
+_ROUNDS = 2
 
 
 @dataclass(frozen=True)
@@ -79,19 +89,28 @@ class _Pages:
                 columns.append(self._columns.setdefault(term, len(self._columns)))
                 values.append(count)
         self._counts = sparse.csr_array((values, (rows, columns)), (len(readings), len(self._columns)), float)
-        self._rarity = np.log(1 + len(readings) / np.bincount(columns, minlength=len(self._columns)))
+        pages_with_term = np.bincount(columns, minlength=len(self._columns))
+        is_name = np.array([self._spellings[term][0].isupper() for term in self._columns], bool)
+        self._rarity = np.log((len(readings) + _UNSEEN_PAGES) / pages_with_term) * np.where(is_name, _NAME_WEIGHT, 1)
         weighted = self._counts.log1p() * self._rarity
         lengths = np.sqrt(weighted.power(2).sum(axis=1))
         self._vectors = sparse.csr_array(weighted / np.where(lengths > 0, lengths, 1)[:, None])
 
+    @cached_property
+    def _nearest(self) -> Vector:
+        """Each page's cosine with the other page that is most like it."""
+        parts = []
+        for start in range(0, self._vectors.shape[0], _PAGES_PER_PRODUCT):
+            cosines = (self._vectors[start : start + _PAGES_PER_PRODUCT] @ self._vectors.T).toarray()
+            parts.append(np.where(cosines < _COPY, cosines, 0).max(axis=1))
+        return np.concatenate(parts)
+
     def match(self, clues: str) -> Vector:
-        """Each page's BM25 score for the clues."""
+        """Each page's cosine with the clues."""
         terms = {term for term in self._terms(words(clues), self._languages) if term in self._columns}
         columns = sorted(self._columns[term] for term in terms)
-        counts = self._counts[:, columns].toarray()
-        lengths = self._counts.sum(axis=1)
-        damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths / max(lengths.mean(), 1))
-        return np.asarray(counts / (counts + _NEAR_WEIGHT * damping[:, None]) @ self._rarity[columns])
+        rarity = self._rarity[columns]
+        return np.asarray(self._vectors[:, columns] @ rarity / (np.linalg.norm(rarity) or 1))
 
     def main_sense(self) -> Vector:
         """One anchor: the page that is most like the others, else the one that says most."""
@@ -102,17 +121,20 @@ class _Pages:
 
     def spread(self, anchors: Vector) -> Vector:
         """Each page's fit: an anchor's own, or less for a page that is only like the anchors."""
-        centre = anchors @ self._vectors
-        likeness = self._vectors @ centre / (np.linalg.norm(centre) or 1)
-        joined = np.where(likeness >= LEAST_LIKENESS, ANCHOR_SHARE * np.sqrt(likeness), 0)
-        return np.where(anchors > 0, anchors, joined)
+        fits = anchors
+        for _ in range(_ROUNDS):
+            centre = fits @ self._vectors
+            likeness = self._vectors @ centre / (np.linalg.norm(centre) or 1)
+            joins = (likeness >= LEAST_LIKENESS) & (likeness >= NEIGHBOUR_SHARE * self._nearest)
+            fits = np.where(fits > 0, fits, np.where(joins, ANCHOR_SHARE * np.sqrt(likeness), 0))
+        return fits
 
     def typical_words(self, fits: Vector) -> list[str]:
         centre, terms = (fits > 0) @ self._vectors, list(self._columns)
         return [self._spellings[terms[at]] for at in np.argsort(-centre, kind="stable")[:_NAMING_WORDS] if centre[at]]
 
     def _count(self, reading: Reading, heads: tuple[str, ...]) -> Counter[str]:
-        tokens = words(" ".join([reading.page.title, *(block.text for block in reading.blocks)]))
+        tokens = words(" ".join([reading.page.title, *(block.text for block in reading.page.blocks)]))
         is_name = np.array([fold(token).startswith(heads) for token in tokens])
         is_near = np.convolve(is_name, np.ones(2 * _NEAR_WORDS + 1))[_NEAR_WORDS:-_NEAR_WORDS] > 0
         counts: Counter[str] = Counter()
@@ -121,7 +143,9 @@ class _Pages:
         ):
             if term:
                 counts[term] += _NEAR_WEIGHT if near else 1
-                self._spellings.setdefault(term, token if len(token) > 1 else term)
+                # A word that is ever written in lower case is no name.
+                if term not in self._spellings or token.islower():
+                    self._spellings[term] = token if len(token) > 1 else term
         return counts
 
     def _terms(self, tokens: list[str], languages: Sequence[Language]) -> list[str]:

@@ -1,8 +1,8 @@
-"""Measure the check against namesakes on made-up ones, for a range of its two thresholds.
+"""Measure the check against namesakes on made-up ones, for a range of its thresholds.
 
     python -m tests.benchmarks.harvest_namesakes CORPUS
 
-Four biographies or travel guides of GUM get one name, and each is cut into pages. An entity's description is
+Eight biographies or travel guides of GUM get one name, and each is cut into pages. An entity's description is
 the opening of its text, which is left out of the pages. The thresholds in senses.py were chosen here.
 """
 
@@ -11,6 +11,7 @@ import random
 import re
 import sys
 from datetime import UTC, datetime
+from itertools import product
 from pathlib import Path
 from statistics import mean
 
@@ -21,10 +22,10 @@ from linkmill.services.snippets.values import Entity
 from tests.training.snippets.documents import read_documents
 
 NAME = "Zorblat"
-BEARERS = 4
+BEARERS = 8
 DESCRIPTION_WORDS = 30
 PAGE_WORDS = 200
-TRIALS = 40
+TRIALS = 30
 
 
 def texts_by_concept(corpus):
@@ -60,14 +61,11 @@ def main(corpus):
     chance = random.Random(0)
     for concept, texts in texts_by_concept(corpus).items():
         trials = [trial(chance.sample(texts, BEARERS)) for _ in range(TRIALS)]
-        for senses.ANCHOR_SHARE in (0.5, 0.6, 0.7, 0.8, 0.9):
-            for senses.LEAST_LIKENESS in (0.06, 0.08, 0.1, 0.12, 0.15):
-                precision, recall = map(mean, zip(*(precision_and_recall(*one) for one in trials), strict=True))
-                f_half = 1.25 * precision * recall / (0.25 * precision + recall)
-                print(
-                    f"{concept} anchor {senses.ANCHOR_SHARE} likeness {senses.LEAST_LIKENESS}:"
-                    f" precision {precision:.2f} recall {recall:.2f} F0.5 {f_half:.2f}"
-                )
+        for thresholds in product((0.7, 0.8, 0.9), (0.06, 0.08, 0.1), (0, 0.7, 0.9)):
+            senses.ANCHOR_SHARE, senses.LEAST_LIKENESS, senses.NEIGHBOUR_SHARE = thresholds
+            precision, recall = map(mean, zip(*(precision_and_recall(*one) for one in trials), strict=True))
+            f_half = 1.25 * precision * recall / (0.25 * precision + recall)
+            print(f"{concept} {thresholds}: precision {precision:.2f} recall {recall:.2f} F0.5 {f_half:.2f}")
 
 
 if __name__ == "__main__":

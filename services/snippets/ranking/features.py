@@ -24,6 +24,8 @@ _CUES = {
         "negation": r"not|no|without|refused|rejected|failed",
         "copula": r"(?:is|was|are|were) (?:an?|the)",
         "third_person": r"he|she|his|her|it|its",
+        "past": r"was|were|had|did|\w{3,}ed",
+        "present": r"is|are|has|have|does",
         "speaker": r"i|we|you|our|your|my",
         "speech": r"said|says|stated|wrote|described|according",
     }.items()

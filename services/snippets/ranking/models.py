@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
@@ -20,6 +21,7 @@ QUESTIONS = tuple(field.name for field in fields(Scores))
 Matrix = NDArray[np.float64]
 Passage = tuple[str, Entity]
 
+_ENCLOSING_QUOTES = re.compile(r'^"(.*)"$', re.DOTALL)
 # A feature far outside the training range, as in another script, may not decide alone.
 _MOST_DEVIATIONS = 3
 # Both chosen by cross-validation by entity on the labels: see tests/training/snippets/train.py.
@@ -29,7 +31,7 @@ MEANING_SCALE = 10.0
 
 @dataclass(frozen=True)
 class Weights:
-    """Three logistic regressions over the standardised features, followed by the encoder's vector if any."""
+    """Three logistic regressions over the standardised features, and what the encoder adds to them."""
 
     features: list[str]
     means: list[float]
@@ -56,10 +58,16 @@ def feature_names() -> list[str]:
 def model_inputs(
     passages: Sequence[Passage], encoder: Encoder | None, progress: Callable[[int, int], None] | None = None
 ) -> Matrix:
-    plain = np.array([list(features(text, entity).values()) for text, entity in passages])
+    texts = [_ENCLOSING_QUOTES.sub(r"\1", text.strip()) for text, _ in passages]
+    entities = [entity for _, entity in passages]
+    plain = np.array([list(features(text, entity).values()) for text, entity in zip(texts, entities, strict=True)])
     if encoder is None:
         return plain
-    return np.hstack([plain, MEANING_SCALE * encoder.encode([text for text, _ in passages], progress=progress)])
+    meanings = encoder.encode(texts, progress=progress)
+    # The thesis's semantic features again, by meaning: how near the text is to the entity, and to its concept.
+    topics = ([entity.name for entity in entities], [entity.concept or entity.name for entity in entities])
+    nearness = np.column_stack([(meanings * encoder.encode(topic)).sum(axis=1) for topic in topics])
+    return np.hstack([plain, MEANING_SCALE * nearness, MEANING_SCALE * meanings])
 
 
 def fit(inputs: Matrix, answers: Mapping[str, Sequence[float]], regularisation: float = REGULARISATION) -> Weights:

@@ -39,14 +39,20 @@ class Mentions:
         self._own_words = frozenset(folded_words(" ".join([entity.clues, entity.name, *entity.aliases])))
         self.is_person = not _PERSON_CONCEPTS.isdisjoint(folded_words(entity.concept))
         *given, last = short_name(entity.name).split()
-        self._surname = self._name(last) if given and last[0].isupper() and not is_initial(last) else None
+        parts = [*given[:1], last] if given else []
+        self._short_names = [self._name(part) for part in parts if self._can_stand_alone(part)]
 
     def has_full_name(self, text: str) -> bool:
         return self._has(text, self._names)
 
-    def has_surname(self, text: str) -> bool:
-        """Only worth asking of a person, on a page that has the full name."""
-        return self._surname is not None and self._has(text, [self._surname])
+    def has_short_name(self, text: str) -> bool:
+        """The given name or the surname. Only worth asking of a person, on a page that has the full name."""
+        return self._has(text, self._short_names)
+
+    def _can_stand_alone(self, part: str) -> bool:
+        word = fold(part).rstrip(".")
+        is_plain_word = word in _TITLES or word in self._language.stop_words
+        return part[0].isupper() and not is_initial(part) and not is_plain_word
 
     def _name(self, text: str) -> _Name:
         tokens = tuple(token.text for token in self._language.pipeline.make_doc(text))
@@ -98,7 +104,7 @@ class Mentions:
         """Frankfurt Airport is not Frankfurt, and Pierre Curie is not Marie Curie."""
         if self._language.capitalises_nouns:
             # Any noun may stand next to a name, but after an article: "die Stadt Frankfurt".
-            follows_article = start > 1 and doc[start - 2].is_lower
+            follows_article = start > 1 and (doc[start - 2].is_lower or doc[start - 2].is_stop)
             return end - start == 1 and start > 0 and not follows_article and self._is_foreign(doc[start - 1])
         if end < len(doc) and self._is_foreign(doc[end]) and not doc[end].is_upper:
             return True
