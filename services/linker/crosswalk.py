@@ -12,6 +12,8 @@ from linkmill.services.linker.results import Mapping, Relation
 
 STORED_PER_SOURCE = 5
 CONFIDENCE_DIGITS = 4
+# A doubtful second link must not turn a concept's sure link into a broader or narrower one: two to one odds.
+SHAPES_RELATIONS_FROM = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -75,16 +77,17 @@ def draw_up(source: CodeList, target: CodeList, scored: Scored, *, leaves_only: 
     confidences, linked = scored.confidences[eligible], scored.linked[eligible]
     places = ranks(sources, confidences)
     kept = np.flatnonzero(linked | (places < max(candidates, STORED_PER_SOURCE)))
-    of_source, of_target = Counter(sources[linked].tolist()), Counter(targets[linked].tolist())
+    sure = linked & (confidences >= SHAPES_RELATIONS_FROM)
+    of_source, of_target = Counter(sources[sure].tolist()), Counter(targets[sure].tolist())
 
     def association(row: int) -> Association:
         ours, theirs = int(sources[row]), int(targets[row])
         one_name = source.concepts[ours].label.casefold() == target.concepts[theirs].label.casefold()
-        shared = linked[row] and not one_name
+        others = of_source[ours] - int(sure[row]), of_target[theirs] - int(sure[row])
         return Association(
             source=ours,
             target=theirs,
-            relation=_relation(of_source[ours], of_target[theirs]) if shared else "closeMatch",
+            relation=_relation(*others) if linked[row] and not one_name else "closeMatch",
             confidence=round(float(confidences[row]), CONFIDENCE_DIGITS),
             linked=bool(linked[row]),
             rank=int(places[row]),
@@ -95,10 +98,10 @@ def draw_up(source: CodeList, target: CodeList, scored: Scored, *, leaves_only: 
     return Crosswalk(source, target, [association(row) for row in in_order.tolist()])
 
 
-def _relation(links_of_source: int, links_of_target: int) -> Relation:
+def _relation(other_links_of_source: int, other_links_of_target: int) -> Relation:
     """A concept that gathers several others, which link to nothing else, is broader than each."""
-    if links_of_target > 1 and links_of_source == 1:
+    if other_links_of_target and not other_links_of_source:
         return "broadMatch"
-    if links_of_source > 1 and links_of_target == 1:
+    if other_links_of_source and not other_links_of_target:
         return "narrowMatch"
     return "closeMatch"

@@ -69,6 +69,11 @@ class Profile:
     numbers: Indices
     """Equal, in either list, for labels that hold the same numbers; 0 for none."""
 
+    @cached_property
+    def namesakes(self) -> Indices:
+        """How many concepts of the list have each one's wording, itself included."""
+        return np.bincount(self.wording)[self.wording]
+
     def __len__(self) -> int:
         return len(self.labelled)
 

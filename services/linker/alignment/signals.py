@@ -9,12 +9,13 @@ Signals = dict[str, Floats]
 
 
 def likeness(sides: Sides, pairs: Pairs) -> Signals:
-    """How alike the two concepts are. No signal prefers a direction, so swapping the lists swaps the links."""
+    """How alike the two concepts are."""
     source, target = sides.source.profile, sides.target.profile
     ours, theirs = pairs.sources, pairs.targets
     both_have_levels = not (source.tree.is_flat or target.tree.is_flat)
     children = source.tree.child_counts[ours], target.tree.child_counts[theirs]
     siblings = source.tree.sibling_counts[ours], target.tree.sibling_counts[theirs]
+    same_wording = (source.wording[ours] == target.wording[theirs]) & source.labelled[ours]
     same_numbers = source.numbers[ours] == target.numbers[theirs]
     signals = {
         "meaning": source.meaning.cosines(target.meaning, pairs),
@@ -22,7 +23,8 @@ def likeness(sides: Sides, pairs: Pairs) -> Signals:
         "context": source.context.cosines(target.context, pairs),
         "spelling": np.sqrt(row_products(source.characters, target.characters, pairs)),
         "hubness": sides.source.hubness[ours] + sides.target.hubness[theirs],
-        "same wording": (source.wording[ours] == target.wording[theirs]) & source.labelled[ours],
+        "same wording": same_wording,
+        "same rare wording": same_wording / (source.namesakes[ours] * target.namesakes[theirs]),
         "same numbers": same_numbers & (source.numbers[ours] > 0),
         "other numbers": ~same_numbers,
         "length gap": abs(source.lengths[ours] - target.lengths[theirs]),

@@ -57,11 +57,13 @@ def find_columns(table: Table, reading: Reading) -> Columns:
 
 
 def lacks_header(table: Table) -> bool:
-    """Whether the first row is data: it has no known heading, and holds a code shaped like those below it."""
-    if any(set(heading_key(heading).split()) & KNOWN_HEADINGS for heading in table.header):
+    """Whether the first row is data: it has no known heading, and holds a code like those below it."""
+    short = [words for heading in table.header if len(words := heading_key(heading).split()) <= 2]
+    if any(KNOWN_HEADINGS.intersection(words) for words in short):
         return False
     return any(
-        re.search(r"\d", heading) and _shape(heading) in {_shape(row.cells[column]) for row in table.rows}
+        _is_code(heading)
+        and any(_shape(row.cells[column]) == _shape(heading) or heading in row.cells for row in table.rows)
         for column, heading in enumerate(table.header)
     )
 

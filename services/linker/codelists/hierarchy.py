@@ -1,6 +1,7 @@
 """Check a list's hierarchy, or read one from its codes."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
@@ -80,7 +81,7 @@ def _prefix_parents(codes: Sequence[str]) -> dict[str, str]:
     """For codes that extend their parent's, or that are all filled with zeros to one length."""
     stems = [_CHECK_DIGIT.sub("", code) for code in codes]
     if len(set(map(len, stems))) == 1:
-        stems = [re.sub(r"[0. -]+$", "", stem) for stem in stems]
+        stems = _without_filling(stems)
     by_stem = dict(zip(stems, codes, strict=True))
     parents, early = {}, 0
     for stem, code in zip(stems, codes, strict=True):
@@ -90,3 +91,12 @@ def _prefix_parents(codes: Sequence[str]) -> dict[str, str]:
             early += stem[length] in "0123ABCabc./_- "
     # Children are numbered from the start, where digits that match by chance are spread evenly.
     return parents if 2 * early > len(parents) else {}
+
+
+def _without_filling(codes: list[str]) -> list[str]:
+    stems = [re.sub(r"[0. -]+$", "", code) for code in codes]
+    known = set(stems)
+    tops = [stem for stem in stems if not any(stem[:length] in known for length in range(1, len(stem)))]
+    # Where the top level has two digits, the zero of 30000000 is one of them, and 31000000 is its sibling.
+    width = Counter(map(len, tops)).most_common(1)[0][0]
+    return [code[: max(len(stem), width)] for code, stem in zip(codes, stems, strict=True)]

@@ -117,6 +117,9 @@ def variations(problem: Problem, random: np.random.Generator) -> list[Problem]:
             parts += [_thinned(middle, 0.7, random).flattened(), _thinned(_with_itself(small), 0.8, random)]
             general = _upper_levels(_branches(problem, 2500, random))
             parts += [general, _thinned(general, 0.6, random), _thinned(small, 0.6, random)]
+    for size in (3, 8, 30):
+        parts += [_thinned(_handful(problem, size, random), 0.85, random)]
+        parts += [_thinned(_with_itself(_handful(problem, size, random)), 0.85, random)]
     parts = [part for part in parts if part.source.labels and part.target.labels]
     return [part.swapped() if random.random() < 0.5 else part for part in parts]
 
@@ -140,6 +143,13 @@ def _branches(problem, size, random):
     if problem.leaves_only:
         targets |= {up for t in targets for up in problem.target.ancestors(t)}
     return problem.keeping(sources, targets)
+
+
+def _handful(problem, size, random):
+    """A few linked concepts from all over the lists, with no hierarchy."""
+    gold = sorted(problem.gold)
+    chosen = [gold[number] for number in random.choice(len(gold), size, replace=False)]
+    return replace(problem.keeping(*zip(*chosen, strict=True)), leaves_only=False).flattened()
 
 
 def _thinned(problem, share, random):

@@ -1,0 +1,34 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from linkmill.services.linker.alignment import blocks
+from linkmill.services.linker.alignment.arrays import Directions, Pairs
+from linkmill.services.linker.alignment.profiles import Tree, profile_lists, spelling_vectors
+from linkmill.services.linker.alignment.rivalry import rivalry
+
+
+def test_the_size_of_the_blocks_does_not_change_what_is_found(monkeypatch):
+    random = np.random.default_rng(0)
+    labels = tuple(["".join(random.choice(list("abcd "), 9)) + "x" for _ in range(count)] for count in (70, 45))
+    trees = tuple(Tree(np.arange(len(side)) // 4 - 1) for side in labels)
+    profiles = profile_lists(labels, trees, spelling_vectors(labels[0] + labels[1]))
+    whole = blocks.search(*profiles, map, lambda *_: None)
+    monkeypatch.setattr(blocks, "BLOCK_SIZE", 11)
+    for expected, found in zip(whole, blocks.search(*profiles, map, lambda *_: None), strict=True):
+        assert np.array_equal(found.across.positions, expected.across.positions)
+        assert np.allclose(found.within.scores, expected.within.scores, atol=1e-6)
+
+
+@given(st.integers(0, 1000))
+def test_one_byte_a_component_keeps_the_cosines(seed):
+    vectors = np.random.default_rng(seed).normal(size=(6, 384)).astype(np.float32)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    directions = Directions.of(vectors)
+    assert np.allclose(directions.all_cosines(directions), vectors @ vectors.T, atol=0.005)
+
+
+def test_a_source_gives_way_where_another_has_no_second_choice():
+    pairs = Pairs.of(np.array([0, 0, 1]), np.array([0, 1, 0]), (2, 2))
+    first_choice, second_choice, only_choice = rivalry(pairs, np.array([5.0, 4.5, 4.8]))["one to one, whole"]
+    assert first_choice < 0 < min(second_choice, only_choice)
