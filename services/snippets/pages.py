@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 
 from linkmill.services.snippets.markup import Block, mark_main_content, paragraphs, visible_text
 from linkmill.services.snippets.text.languages import Language, detect_language, language
@@ -30,10 +29,6 @@ class Page:
     @property
     def language(self) -> Language:
         return language(self.language_code)
-
-    @cached_property
-    def main_content(self) -> tuple[Block, ...]:
-        return tuple(block for block in self.blocks if block.is_main)
 
 
 @dataclass(frozen=True)

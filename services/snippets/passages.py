@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from linkmill.services.snippets.markup import Block
 from linkmill.services.snippets.pages import Page
+from linkmill.services.snippets.text.languages import language
 from linkmill.services.snippets.text.mentions import Mentions
 from linkmill.services.snippets.text.sentences import Sentence, split
 from linkmill.services.snippets.text.words import folded_words
@@ -19,30 +20,31 @@ _LONGEST_PASSAGE = 450
 
 @dataclass(frozen=True)
 class Reading:
-    """A page that names an entity, and the part of it that counts."""
+    """A page that names an entity."""
 
     page: Page
-    blocks: Sequence[Block]
     mentions: Mentions
 
 
 def read_for(entity: Entity, pages: Sequence[Page]) -> list[Reading]:
-    """Where the main content lacks the name, extraction has usually failed, and the whole page counts."""
-    finders = {code: Mentions(entity, page.language) for code, page in {p.language_code: p for p in pages}.items()}
-    readings = []
-    for page in pages:
-        mentions = finders[page.language_code]
-        for blocks in (page.main_content, page.blocks):
-            if any(mentions.has_full_name(block.text) for block in blocks):
-                readings.append(Reading(page, blocks, mentions))
-                break
-    return readings
+    finders = {code: Mentions(entity, language(code)) for code in {page.language_code for page in pages}}
+    readings = [Reading(page, finders[page.language_code]) for page in pages]
+    return [one for one in readings if any(one.mentions.has_full_name(block.text) for block in one.page.blocks)]
 
 
-def passages(entity: Entity, reading: Reading) -> Iterator[Quote]:
-    """Passages never overlap, and never cross the end of a block."""
+def passages(entity: Entity, reading: Reading) -> list[Quote]:
+    """Passages never overlap, and never cross the end of a block.
+
+    Where the main content gives none, it has usually been misjudged, and the rest of the page is tried.
+    """
+    main = [block for block in reading.page.blocks if block.is_main]
+    rest = [block for block in reading.page.blocks if not block.is_main]
+    return list(_passages(entity, reading, main)) or list(_passages(entity, reading, rest))
+
+
+def _passages(entity: Entity, reading: Reading, part: Sequence[Block]) -> Iterator[Quote]:
     page, mentions = reading.page, reading.mentions
-    blocks = [(block.text, split(block.text, page.language)) for block in reading.blocks if block.is_prose]
+    blocks = [(block.text, split(block.text, page.language)) for block in part if block.is_prose]
     is_person = mentions.is_person or any(_says_he_or_she(sentences, mentions) for _, sentences in blocks)
     pronouns = page.language.people if is_person else page.language.things
     concept = folded_words(entity.concept)

@@ -47,7 +47,8 @@ class Mentions:
 
     def has_short_name(self, text: str) -> bool:
         """The given name or the surname. Only worth asking of a person, on a page that has the full name."""
-        return self._has(text, self._short_names)
+        # After an article it names a thing: "the Lodge", "the Curie point".
+        return self._has(text, [name for name in self._short_names if f"the {name.text}" not in text])
 
     def _can_stand_alone(self, part: str) -> bool:
         word = fold(part).rstrip(".")

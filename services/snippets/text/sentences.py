@@ -20,7 +20,8 @@ _START = regex.compile(r"""^["'“‘„«»¿¡「]?\s?(?:[\p{Lu}\p{Lo}\p{Lt}\d
 _END = regex.compile(r"""(?<!\.\s?\.?)\p{Sentence_Terminal}\s?["'”’“»«」)]?$""")
 _DEBRIS = re.compile(
     r"https?:|file:|www\.|\w@\w|[|©<>{}•·»›\ufffd\\]\s|[©\ufffd]|\.\.\.|…|\[edit\]|\bpp?\. ?\d|\bISBN\b"
-    r"|all rights reserved|\bclick\b|\bjavascript\b.*\b(en|dis)able|\b(uses?|accept) cookies",
+    r"|all rights reserved|\bclick\b|\bjavascript\b.*\b(en|dis)able|\b(uses?|accept) cookies"
+    r"|\(disambiguation\)|^(please|get|view|see|read|find|buy|subscribe|sign up|learn|download) ",
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»')

@@ -92,6 +92,12 @@ def test_only_the_main_content_of_a_page_is_quoted():
     assert found(BATH, html) == ["The Romans knew Bath as Aquae Sulis."]
 
 
+def test_the_rest_of_a_page_is_tried_when_its_main_content_gives_nothing():
+    html = f"""<html><body><article><h1>Bath</h1><p>{FILLER * 8}</p></article>
+        <div class="sidebar"><p>Bath lies on the river Avon.</p></div></body></html>"""
+    assert found(BATH, html) == ["Bath lies on the river Avon."]
+
+
 def test_a_page_nested_deeper_than_python_recurses_is_read():
     assert found(BATH, "<div>" * 3000 + "Bath lies on the river Avon.") == ["Bath lies on the river Avon."]
 
