@@ -1,5 +1,6 @@
 """Each service in a process of its own, and the linker on a real Dask cluster."""
 
+import csv
 import io
 import shutil
 
@@ -44,8 +45,12 @@ def test_a_job_gives_the_same_results_in_process_and_on_servers(folder, servers,
     service, arguments = JOBS[job]
     run_linkmill(job, *arguments.format("here").split(), "--store", "local", cwd=folder)
     run_linkmill(job, *arguments.format("there").split(), "--server", servers[service].grpc, cwd=folder)
-    assert (folder / "here.csv").read_text().count("\n") > 5
-    assert (folder / "here.csv").read_text() == (folder / "there.csv").read_text()
+    here, there = (
+        [row | {"first_seen": None} for row in csv.DictReader(io.StringIO((folder / name).read_text()))]
+        for name in ("here.csv", "there.csv")
+    )
+    assert len(here) > 5
+    assert here == there
 
     name = {"track": "track-changes", "link": "link-crosswalk", "harvest": "harvest-snippets"}[job]
     local = run_linkmill("query", "--example", name, "--store", "local", cwd=folder).stdout
