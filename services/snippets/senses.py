@@ -66,7 +66,9 @@ def choose_sense(entity: Entity, readings: Sequence[Reading], rivals: Sequence[E
     shares = claims / np.where(best > 0, best, 1)
     anchors = np.where((shares >= ANCHOR_SHARE) & (claims >= claims.max(axis=0)), shares, 0)
     fits = np.array([pages.spread(row) for row in anchors])
-    return Sense(_kept(readings, np.where(fits[0] >= fits.max(axis=0), fits[0], 0)), [])
+    is_ours = (fits[0] > 0) & (fits[0] >= fits.max(axis=0))
+    # Among the pages that have joined, those that also match the clues are the surer ones.
+    return Sense(_kept(readings, np.where(is_ours, (fits[0] + shares[0]) / 2, 0)), [])
 
 
 def _kept(readings: Sequence[Reading], fits: Vector) -> list[tuple[Reading, float]]:
