@@ -78,9 +78,7 @@ def test_a_repeated_heading_is_refused_when_it_is_asked_for(tmp_path):
         read(tmp_path, "code,Label,LABEL\n1,a,b\n").column("label")
 
 
-@given(
-    st.lists(st.tuples(*[st.text('ab ,;|\t"\n').map(lambda text: f"x{text}y")] * 2)), st.sampled_from(",;\t|")
-)
+@given(st.lists(st.tuples(*[st.text('ab ,;|\t"\n').map(lambda text: f"x{text}y")] * 2)), st.sampled_from(",;\t|"))
 def test_any_cells_survive_any_separator(tmp_path_factory, rows, separator):
     table = read(tmp_path_factory.mktemp("table"), saved([("code", "label"), *rows], separator))
     assert [row.cells for row in table.rows] == rows
