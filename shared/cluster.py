@@ -8,9 +8,9 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
+from linkmill.shared.embedded_dask import POLL_SECONDS, TASKS_PER_THREAD, Batch, Value, map_embedded
 from linkmill.shared.errors import InputError, UnavailableError
 from linkmill.shared.monitor import Monitor
 from linkmill.shared.version import version
@@ -18,22 +18,18 @@ from linkmill.shared.version import version
 if TYPE_CHECKING:
     from distributed import Client, Future
 
-Batch = TypeVar("Batch")
-Value = TypeVar("Value")
-
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 30
 """How long a scheduler may be without workers: enough for one that died to be started again."""
-TASKS_PER_THREAD = 4
-"""Tasks in hand at a time. More would keep no thread busier, and each holds its batch in memory."""
-_POLL_SECONDS = 0.25
 
 
 class Cluster:
-    """Use it as a context manager. Without an address, Dask's threaded scheduler runs the tasks, and opens no port."""
+    """Use it as a context manager. Without an address, tasks run on this machine's cores, and no port is opened:
+    on threads, or on `processes` if they hold the GIL."""
 
-    def __init__(self, scheduler: str | None, monitor: Monitor[Any]) -> None:
+    def __init__(self, scheduler: str | None, monitor: Monitor[Any], *, processes: bool = False) -> None:
         self._address = scheduler
+        self._processes = processes
         self._monitor = monitor
         self._client: Client | None = None
 
@@ -57,21 +53,8 @@ class Cluster:
         The function must be importable, or a `partial` of one that is. It may run twice if a worker dies.
         """
         if self._client is None:
-            return self._map_embedded(function, iter(batches))
+            return map_embedded(function, iter(batches), self._monitor, processes=self._processes)
         return self._map_remote(self._client, function, iter(batches))
-
-    def _map_embedded(self, function: Callable[[Batch], Value], batches: Iterator[Batch]) -> Iterator[Value]:
-        from dask import threaded
-        from dask.system import CPU_COUNT
-
-        def run(batch: Batch) -> Value:
-            self._monitor.check()
-            return function(batch)
-
-        while window := list(islice(batches, TASKS_PER_THREAD * CPU_COUNT)):
-            # Bound with partial, since Dask would search a plain argument for keys and tasks.
-            tasks = {f"batch-{number}": (partial(run, batch),) for number, batch in enumerate(window)}
-            yield from threaded.get(tasks, list(tasks), num_workers=CPU_COUNT)
 
     def _map_remote(
         self, client: "Client", function: Callable[[Batch], Value], batches: Iterator[Batch]
@@ -96,7 +79,7 @@ class Cluster:
         try:
             while not future.done():
                 try:
-                    return future.result(timeout=_POLL_SECONDS)
+                    return future.result(timeout=POLL_SECONDS)
                 except TimeoutError:
                     self._wait_for_a_worker(client)
             return future.result()
@@ -117,7 +100,7 @@ class Cluster:
                     f" start one with `dask worker {self._address}`"
                 )
             self._monitor.progress("Waiting for a Dask worker")
-            time.sleep(_POLL_SECONDS)
+            time.sleep(POLL_SECONDS)
 
     def _check_workers(self, client: "Client") -> None:
         self._wait_for_a_worker(client)

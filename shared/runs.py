@@ -34,6 +34,7 @@ class Run:
         inputs: Sequence[Input],
     ) -> None:
         self._store = store
+        self._monitor = monitor
         self.iri = mint(store.base_iri, "run", uuid.uuid4().hex)
         self.term = iri(self.iri)
         self.started_at = _now()
@@ -72,6 +73,7 @@ class Run:
         self._send(publication or Publication(), self._unpublished, end)
 
     def _send(self, publication: Publication, *record: Graph) -> None:
+        self._monitor.check()
         self._store.publish(dataclasses.replace(publication, add=[*publication.add, *record]))
         self._unpublished = Graph(self.iri)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from linkmill.services.cli.options import PATH, Where, where_options
-from linkmill.services.cli.output import replacing
+from linkmill.services.cli.output import ending_of, replacing
 
 
 @click.command("backup")
@@ -20,6 +20,7 @@ def command(file: Path, where: Where) -> None:
     Example:
       linkmill backup store.nq
     """
+    ending_of(file, (".nq", ".nquads"))
     with where.open(create=False) as store, replacing(file) as output:
         store.backup(output)
     click.echo(f"Wrote {click.format_filename(file)}. `linkmill restore` reads it back.", err=True)

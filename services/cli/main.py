@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns each failure into one line and an exit status."""
 
+import io
 import os
 import signal
 import sys
@@ -46,7 +47,11 @@ def linkmill() -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, _terminate)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _terminate)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # users' text may not fit the terminal's encoding
     try:
         status = linkmill.main(prog_name="linkmill", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:

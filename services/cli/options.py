@@ -5,6 +5,9 @@ command too, such as `LINKMILL_LINK_METHOD`; click derives it from the parameter
 """
 
 import functools
+import os
+import re
+import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,21 +44,25 @@ class Where:
 
     def flags(self) -> str:
         """What a suggested command needs to work in the same place, with a space in front."""
-        import shlex
-
         if self.server:
             return f" --server {shlex.quote(self.server)}"
         return "" if self.folder == Path("linkmill-data") else f" --store {shlex.quote(str(self.folder))}"
 
 
-def where_options(*, base_iri: str | None = None) -> Callable[[Command], Command]:
-    """Give a command `--store` and `--server`, as its parameter `where`. `base_iri` is the help for `--base-iri`."""
+def where_options(*, base_iri: str | None = None, moves: bool = False) -> Callable[[Command], Command]:
+    """Give a command `--store` and `--server`, as its parameter `where`.
+
+    `base_iri` is the help for `--base-iri`, which applies to a server's store only if the command `moves` it.
+    """
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_where(store: Path, server: str | None, base_iri: str | None = None, **others: Any) -> Any:
+            _refuse_undecodable({"server": server, "base_iri": base_iri, **others})
             if _typed("store") and _typed("server"):
                 raise click.UsageError("Give --store or --server, not both.")
+            if server and not _typed("store") and _typed("base_iri") and not moves:
+                raise click.UsageError("With --server, --base-iri is chosen by `linkmill serve`.")
             return command(where=Where(store, None if _typed("store") else server, base_iri), **others)
 
         if base_iri:
@@ -76,6 +83,14 @@ def _shared(flag: str, metavar: str, text: str, **attributes: Any) -> Callable[[
     return click.option(flag, metavar=metavar, envvar=variable, help=text, **attributes)
 
 
+def _refuse_undecodable(values: dict[str, Any]) -> None:
+    """Python keeps an argument's bytes that are not UTF-8 as lone surrogates. A path may hold them, but not text."""
+    for value in values.values():
+        for text in value if isinstance(value, tuple) else (value,):
+            if isinstance(text, str) and re.search("[\ud800-\udfff]", text):
+                raise click.UsageError(f"{os.fsencode(text)!r} is not UTF-8; set the terminal to that encoding.")
+
+
 def _typed(name: str) -> bool:
     return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
 
@@ -91,3 +106,9 @@ job_options = where_options(
     base_iri="Name things under this IRI, if the store is new.  [default: http://localhost:8000/id/]"
 )
 scheduler_option = _shared("--scheduler", "ADDRESS", "Run the tasks on this Dask scheduler's workers, not embedded.")
+allow_host_option = _shared(
+    "--allow-host",
+    "HOST",
+    "Let fetched addresses lead to this host on a private network. May be repeated.",
+    multiple=True,
+)

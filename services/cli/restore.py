@@ -12,7 +12,7 @@ from linkmill.services.cli.terminal import say, suggest
 @click.command("restore")
 @click.argument("file", type=PATH)
 @click.option("--replace", is_flag=True, help="Overwrite a store that is not empty.")
-@where_options(base_iri="Move everything under the backup's base IRI to this one.")
+@where_options(base_iri="Move everything under the backup's base IRI to this one.", moves=True)
 def command(file: Path, replace: bool, where: Where) -> None:
     """Make a store from a backup.
 

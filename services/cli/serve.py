@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from linkmill.services.cli.options import Where, job_options, scheduler_option
+from linkmill.services.cli.options import Where, allow_host_option, job_options, scheduler_option
 from linkmill.services.store.limits import QueryLimits
 
 SERVICES = ("store", "revisions", "linker", "snippets")
@@ -59,6 +59,7 @@ class _Address(click.ParamType[tuple[str, int]]):
     help="The linker's encoder for calls that name none: labse, minilm, none or a folder.  [default: labse]",
 )
 @scheduler_option
+@allow_host_option
 @job_options
 def command(
     services: tuple[str, ...],
@@ -69,6 +70,7 @@ def command(
     query_result_size: int,
     encoder: str | None,
     scheduler: str | None,
+    allow_host: tuple[str, ...],
     where: Where,
 ) -> None:
     """Serve SPARQL over HTTP, and the jobs over gRPC.
@@ -92,4 +94,4 @@ def command(
     limits = QueryLimits(query_timeout, query_memory << 20, query_result_size << 20)
     http = http or (_DEFAULT_HTTP if "store" in services else None)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    asyncio.run(serve(Plan(services, where, http, grpc, limits, scheduler, encoder)))
+    asyncio.run(serve(Plan(services, where, http, grpc, limits, scheduler, encoder, allow_host)))

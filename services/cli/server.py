@@ -24,6 +24,7 @@ from linkmill.services.store import rpc as store_rpc
 from linkmill.services.store.hosted import host_store
 from linkmill.services.store.limits import QueryLimits
 from linkmill.shared.errors import InputError
+from linkmill.shared.rpc.channel import SERVER_OPTIONS
 from linkmill.shared.rpc.hosting import Hosting
 from linkmill.shared.store import Store
 
@@ -44,12 +45,12 @@ class Plan:
     limits: QueryLimits
     scheduler: str | None
     encoder: str | None
+    allowed_hosts: tuple[str, ...]
 
 
 async def serve(plan: Plan) -> None:
     stopping = asyncio.Event()
-    # By default gRPC would share a port that is taken, and two servers would each get half of the calls.
-    server = grpc.aio.server(options=[("grpc.so_reuseport", 0)])
+    server = grpc.aio.server(options=SERVER_OPTIONS)
     routes = _probes(stopping)
     async with AsyncExitStack() as stack:
         http_socket = stack.enter_context(_listen(plan.http, "--http")) if plan.http else None
@@ -66,7 +67,7 @@ async def serve(plan: Plan) -> None:
             routes += store_http.routes(hosted.pool)
         else:
             store = stack.enter_context(plan.where.open(create=True))
-        hosting = Hosting(store, plan.scheduler, plan.encoder)
+        hosting = Hosting(store, plan.scheduler, plan.encoder, plan.allowed_hosts)
         for service in plan.services:
             if service != "store":
                 names.append(import_module(f"linkmill.services.{service}.rpc").register(server, hosting))

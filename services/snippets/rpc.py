@@ -1,7 +1,7 @@
 """The `SnippetHarvester` service."""
 
-from collections.abc import AsyncIterator
 from dataclasses import dataclass, fields
+from functools import partial
 
 import grpc
 
@@ -19,10 +19,8 @@ from linkmill.shared.errors import InputError
 from linkmill.shared.monitor import Monitor, Report
 from linkmill.shared.rpc.hosting import Hosting
 from linkmill.shared.rpc.job import Job, Uploads
-from linkmill.shared.rpc.job_server import serve_job
-from linkmill.shared.rpc.status import Context, answers_errors
+from linkmill.shared.rpc.service import add_service
 from linkmill.v1 import snippets_pb2 as pb
-from linkmill.v1.snippets_pb2_grpc import SnippetHarvesterServicer, add_SnippetHarvesterServicer_to_server
 
 
 @dataclass(frozen=True)
@@ -38,35 +36,18 @@ RANK = Job(_SERVICE.methods_by_name["Rank"], RankSettings, ScoredSentence, RankS
 
 
 def register(server: grpc.aio.Server, hosting: Hosting) -> str:
-    add_SnippetHarvesterServicer_to_server(_SnippetHarvester(hosting), server)
-    return str(_SERVICE.full_name)
+    return add_service(server, {HARVEST: partial(_harvest, hosting), RANK: _rank})
 
 
-class _SnippetHarvester(SnippetHarvesterServicer):
-    def __init__(self, hosting: Hosting) -> None:
-        self._hosting = hosting
-
-    @answers_errors
-    async def Harvest(
-        self, requests: AsyncIterator[pb.HarvestRequest], context: Context
-    ) -> AsyncIterator[pb.HarvestResponse]:
-        async for response in serve_job(HARVEST, requests, self._harvest):
-            yield response
-
-    @answers_errors
-    async def Rank(self, requests: AsyncIterator[pb.RankRequest], context: Context) -> AsyncIterator[pb.RankResponse]:
-        async for response in serve_job(RANK, requests, _rank):
-            yield response
-
-    def _harvest(
-        self, call: HarvestCall, uploads: Uploads, monitor: Monitor[Snippet]
-    ) -> Report[Snippet, HarvestSummary]:
-        file = uploads.optional("entities")
-        if file and call.entities:
-            raise InputError("the call has entities both in its settings and in a file; send one or the other")
-        settings = HarvestSettings(**{field.name: getattr(call, field.name) for field in fields(HarvestSettings)})
-        pages = uploads.optional("pages")
-        return snippets.harvest(file or call.entities, self._hosting.store, settings, pages=pages, monitor=monitor)
+def _harvest(
+    hosting: Hosting, call: HarvestCall, uploads: Uploads, monitor: Monitor[Snippet]
+) -> Report[Snippet, HarvestSummary]:
+    file = uploads.optional("entities")
+    if file and call.entities:
+        raise InputError("the call has entities both in its settings and in a file; send one or the other")
+    settings = HarvestSettings(**{field.name: getattr(call, field.name) for field in fields(HarvestSettings)})
+    pages = uploads.optional("pages")
+    return snippets.harvest(file or call.entities, hosting.store, settings, pages=pages, monitor=monitor)
 
 
 def _rank(

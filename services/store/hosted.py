@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdirb
 
 from linkmill.services.store.folder import StoreFolder
 from linkmill.services.store.limits import QueryLimits
@@ -31,7 +31,7 @@ class HostedStore(LocalStore):
         self._written_at = time.monotonic()
         self.pool = QueryPool(self.folder.path, limits)
         # A socket's path may have about 100 bytes, which a store's folder can pass. Only our user may enter this one.
-        self._socket_folder = TemporaryDirectory(prefix="linkmill-")
+        self._socket_folder = TemporaryDirectory(prefix="linkmill-", dir=None if len(gettempdirb()) < 70 else "/tmp")
         self.socket = Path(self._socket_folder.name, "store.sock")
         """Commands that write to the folder look for the `Store` service here."""
         self.folder.server_file.write_text(str(self.socket))

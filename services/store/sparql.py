@@ -52,13 +52,13 @@ def answer(database: Store, query: Query, output: IO[bytes]) -> str:
             graph_format = RdfFormat.from_media_type(query.graph_type or "")
             if graph_format is None:
                 raise UnacceptableError(
-                    "CONSTRUCT and DESCRIBE give a graph: ask for Turtle, N-Triples, RDF/XML or JSON-LD"
+                    "CONSTRUCT and DESCRIBE are answered as Turtle, N-Triples, RDF/XML or JSON-LD: ask for one of those"
                 )
             results.serialize(output, graph_format)
             return graph_format.media_type
         results_format = QueryResultsFormat.from_media_type(query.results_type or "")
         if results_format is None:
-            raise UnacceptableError("SELECT and ASK give no graph: ask for JSON, XML, CSV or TSV")
+            raise UnacceptableError("SELECT and ASK are answered as JSON, XML, CSV or TSV: ask for one of those")
         results.serialize(output, results_format)
         return results_format.media_type
     except RuntimeError as error:

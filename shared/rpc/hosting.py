@@ -14,3 +14,5 @@ class Hosting:
     """The address of a Dask scheduler. Without one, tasks run embedded."""
     encoder: str | None = None
     """The encoder for calls that name none: `labse`, `minilm`, `none` or a folder."""
+    allowed_hosts: tuple[str, ...] = ()
+    """Hosts on private networks that a job may fetch from."""

@@ -2,45 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
-
-from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.message_factory import GetMessageClass
+from typing import Generic, TypeVar
 
 from linkmill.shared.errors import InputError
 from linkmill.shared.inputs import Input
 from linkmill.shared.monitor import Result, Summary
+from linkmill.shared.rpc.method import Method
 
 Settings = TypeVar("Settings")
 
 
 @dataclass(frozen=True)
-class Job(Generic[Settings, Result, Summary]):
+class Job(Method, Generic[Settings, Result, Summary]):
     """Ties a method that streams both ways to the dataclasses of its job. Its messages have this form:
 
     message LinkRequest { oneof part { LinkSettings settings = 1; FileChunk chunk = 2; } }
     message LinkResponse { JobStatus status = 1; repeated Mapping results = 2; LinkSummary summary = 3; }
     """
 
-    method: MethodDescriptor
-    """Such as `linker_pb2.DESCRIPTOR.services_by_name["ClassificationLinker"].methods_by_name["Link"]`."""
     settings: type[Settings]
     result: type[Result]
     summary: type[Summary]
     roles: tuple[str, ...]
     """The values that `FileChunk.role` may have."""
-
-    @property
-    def request(self) -> type[Any]:
-        return GetMessageClass(self.method.input_type)
-
-    @property
-    def response(self) -> type[Any]:
-        return GetMessageClass(self.method.output_type)
-
-    @property
-    def path(self) -> str:
-        return f"/{self.method.containing_service.full_name}/{self.method.name}"
 
 
 @dataclass(frozen=True)

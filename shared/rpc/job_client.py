@@ -41,7 +41,7 @@ def call_job(
             call.cancel()  # closing the stream instead would run the job on a part of its input
 
     summary = None
-    with connect(address) as channel, raising_errors(address):
+    with connect(address) as channel, raising_errors(address, job.service):
         method = channel.stream_stream(job.path, job.request.SerializeToString, job.response.FromString)
         call: Any = method(requests())
         try:

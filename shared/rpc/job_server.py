@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,8 +26,8 @@ async def serve_job(
     job: Job[Settings, Result, Summary],
     requests: AsyncIterator[Any],
     run: Callable[[Settings, Uploads, Monitor[Result]], Report[Result, Summary]],
-) -> AsyncIterator[Any]:
-    """The responses to one call. A servicer's method, decorated with `answers_errors`, yields them all."""
+) -> AsyncGenerator[Any]:
+    """The responses to one call. Closing this cancels the job."""
     spool_folder = TemporaryDirectory(prefix="linkmill-upload-")
     try:
         settings, uploads = await _receive(job, requests, Spool(Path(spool_folder.name), job.roles))

@@ -28,16 +28,16 @@ class RemoteStore(Store):
 
     @property
     def base_iri(self) -> str:
-        with raising_errors(self._address):
+        with raising_errors(self._address, "Store"):
             return self._stub.Describe(DescribeRequest(), timeout=DESCRIBE_SECONDS).base_iri
 
     def publish(self, publication: Publication) -> None:
-        with raising_errors(self._address):
+        with raising_errors(self._address, "Store"):
             self._stub.Publish(_requests(publication))
 
     def query(self, query: Query, output: IO[bytes]) -> str:
         media_type = ""
-        with raising_errors(self._address):
+        with raising_errors(self._address, "Store"):
             for response in self._stub.Query(QueryRequest(**to_fields(query))):
                 media_type = response.media_type
                 output.write(response.data)
@@ -54,7 +54,7 @@ class RemoteStore(Store):
         yield solutions
 
     def backup(self, output: IO[bytes]) -> None:
-        with raising_errors(self._address):
+        with raising_errors(self._address, "Store"):
             for response in self._stub.Backup(BackupRequest()):
                 output.write(response.data)
 
@@ -64,7 +64,7 @@ class RemoteStore(Store):
             RestoreRequest(replace=replace, base_iri=base_iri, name=file.name, data=data)
             for data in file_pieces(file.path)
         )
-        with raising_errors(self._address):
+        with raising_errors(self._address, "Store"):
             self._stub.Restore(requests)
 
     def close(self) -> None:

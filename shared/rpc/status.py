@@ -3,6 +3,7 @@
 import functools
 import inspect
 import logging
+import re
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager
 from typing import Any, TypeVar, cast
@@ -28,6 +29,7 @@ CODES: dict[type[errors.LinkmillError], StatusCode] = {
 }
 _OURS = ("linkmill-error", "1")
 """Trailing metadata on a status whose details are linkmill's own message, and not gRPC's."""
+_NEVER_CONNECTED = re.compile("failed to connect|resol|DNS", re.IGNORECASE)
 _MOST_DETAILS = 2000
 """Characters. gRPC percent-encodes the details into metadata, and drops metadata above 8 KB."""
 
@@ -69,7 +71,7 @@ async def _as_status(context: Context) -> AsyncIterator[None]:
 
 
 @contextmanager
-def raising_errors(address: str) -> Iterator[None]:
+def raising_errors(address: str, service: str) -> Iterator[None]:
     """On the client: raise what the server raised, or say what became of the connection."""
     try:
         yield
@@ -78,8 +80,10 @@ def raising_errors(address: str) -> Iterator[None]:
         kind = next((kind for kind, known in CODES.items() if known == code), errors.LinkmillError)
         if any(entry.key == _OURS[0] for entry in failure.trailing_metadata() or ()):
             raise kind(details) from None
-        if code == StatusCode.UNAVAILABLE:
-            details = "no linkmill server answers; check the address, or start one with `linkmill serve`"
-        elif code == StatusCode.UNIMPLEMENTED:
-            details = "this server does not run the service that is needed; see `linkmill serve --help`"
+        if code == StatusCode.UNIMPLEMENTED:
+            details = f"this server does not run the {service} service; name the one that does"
+        elif code == StatusCode.UNAVAILABLE and _NEVER_CONNECTED.search(details):
+            details = f"no linkmill server answers for the {service} service; start one with `linkmill serve`"
+        elif code == StatusCode.UNAVAILABLE:
+            details = f"the {service} service stopped answering during the call; what it had stored is whole"
         raise kind(f"{address}: {details}") from None

@@ -1,4 +1,5 @@
 import operator
+import os
 import socket
 import time
 from functools import partial
@@ -8,26 +9,28 @@ import pytest
 
 from linkmill.shared import cluster as cluster_module
 from linkmill.shared.cluster import Cluster
-from linkmill.shared.errors import CancelledError, UnavailableError
+from linkmill.shared.errors import CancelledError, InputError, UnavailableError
 from linkmill.shared.monitor import Monitor
+from linkmill.shared.rdf.terms import iri
 
 
-@pytest.fixture(params=["embedded", "on a scheduler"])
-def scheduler(request, processes):
-    return None if request.param == "embedded" else processes.dask()[0]
+@pytest.fixture(params=["threads", "processes", "scheduler"])
+def cluster_for(request, processes):
+    address = processes.dask()[0] if request.param == "scheduler" else None
+    return partial(Cluster, address, processes=request.param == "processes")
 
 
-def test_values_come_in_order_from_an_endless_source_and_errors_reach_the_job(scheduler):
-    with Cluster(scheduler, Monitor()) as cluster:
+def test_values_come_in_order_from_an_endless_source_and_errors_reach_the_job(cluster_for):
+    with cluster_for(Monitor()) as cluster:
         assert list(islice(cluster.map(operator.neg, count()), 30)) == [-number for number in range(30)]
         assert list(cluster.map(partial(operator.mul, 2), [("batch-0",)])) == [("batch-0", "batch-0")]
-        with pytest.raises(ZeroDivisionError):
-            list(cluster.map(partial(operator.truediv, 1), [1, 0]))
+        with pytest.raises(InputError, match=r"^'a b' is not an IRI$"):
+            list(cluster.map(iri, ["urn:a", "a b"]))
 
 
-def test_a_cancelled_job_takes_no_more_values(scheduler):
+def test_a_cancelled_job_takes_no_more_values(cluster_for):
     monitor = Monitor()
-    with Cluster(scheduler, monitor) as cluster:
+    with cluster_for(monitor) as cluster:
         values = cluster.map(operator.neg, range(10_000))
         next(values)
         monitor.cancel()
@@ -62,3 +65,17 @@ def test_a_scheduler_that_is_not_there_is_an_error(monkeypatch):
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         with pytest.raises(UnavailableError, match="no Dask scheduler answers"), Cluster(address, Monitor()):
             pass
+
+
+def test_embedded_processes_start_only_for_more_than_one_batch():
+    def process_of(_):
+        return os.getpid()
+
+    with Cluster(None, Monitor(), processes=True) as cluster:
+        assert list(cluster.map(process_of, [1])) == [os.getpid()]
+        assert os.getpid() not in cluster.map(process_of, [1, 2])
+
+
+def test_an_embedded_process_that_dies_is_an_error():
+    with Cluster(None, Monitor(), processes=True) as cluster, pytest.raises(UnavailableError, match="memory"):
+        list(cluster.map(os._exit, [1, 1]))

@@ -23,7 +23,7 @@ def test_all_services_are_healthy_and_found_by_reflection(processes):
 
 def test_a_server_without_the_service_says_so(processes, linkmill):
     server = processes.serve("revisions")
-    assert "does not run the service" in linkmill("query", "ASK {}", "--server", server.grpc, status=1).stderr
+    assert "does not run the Store service" in linkmill("query", "ASK {}", "--server", server.grpc, status=1).stderr
 
 
 def test_a_second_server_is_refused_the_store_and_the_ports(processes, linkmill):

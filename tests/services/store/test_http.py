@@ -71,7 +71,7 @@ def test_the_request_can_name_the_dataset(http):
         ("GET", {"params": {"query": "SELECT {"}}, 400, "line 1"),
         ("GET", {"params": {"query": "DROP ALL"}}, 400, "an update"),
         ("GET", {"params": {"query": "ASK {}", "named-graph-uri": "no IRI"}}, 400, "not an IRI"),
-        ("GET", {"params": {"query": "ASK {}"}, "headers": {"Accept": "text/turtle"}}, 406, "no graph"),
+        ("GET", {"params": {"query": "ASK {}"}, "headers": {"Accept": "text/turtle"}}, 406, "JSON, XML, CSV or TSV"),
         ("POST", {"data": {"update": "DROP ALL"}}, 400, "read-only"),
         ("POST", {"content": "DROP ALL", "headers": {"Content-Type": "application/sparql-update"}}, 400, "read-only"),
         ("POST", {"content": b"\xff\xfe", "headers": {"Content-Type": "application/sparql-query"}}, 400, "UTF-8"),

@@ -57,7 +57,7 @@ def test_a_command_writes_to_a_folder_that_a_server_holds_and_after_the_server_i
         assert values_in(remote, "urn:a") == {"x"}
         server.process.kill()
         server.process.wait()
-        with pytest.raises(UnavailableError, match="no linkmill server answers"):
+        with pytest.raises(UnavailableError, match=r"no linkmill server answers|stopped answering"):
             values_in(remote, "urn:a")
     store.publish(Publication(add=[graph("urn:a", "y")]))
     assert values_in(store, "urn:a") == {"x", "y"}
