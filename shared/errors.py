@@ -12,6 +12,10 @@ class InputError(LinkmillError):
     """A file, a setting or a query is wrong, and stays wrong until the user changes it."""
 
 
+class UnacceptableError(InputError):
+    """The answer cannot be written in any format that the caller takes."""
+
+
 class ClashError(LinkmillError):
     """The store already holds something else under this name."""
 

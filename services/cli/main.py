@@ -4,27 +4,17 @@ import io
 import os
 import signal
 import sys
-from importlib import import_module
 from types import FrameType
 
 import click
 
+from linkmill.services.cli.groups import ModuleGroup
 from linkmill.shared.errors import LinkmillError, one_line
-
-COMMANDS = ("track", "link", "harvest", "rank", "query", "serve", "demo", "backup", "restore")
-"""Each is `command` in the module of its name, which imports what is heavy only when it runs."""
-
-
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"linkmill.services.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
 
 @click.group(
-    cls=_Commands,
+    cls=ModuleGroup,
+    package="linkmill.services.cli.commands",
     context_settings={
         "auto_envvar_prefix": "LINKMILL",
         "help_option_names": ["-h", "--help"],

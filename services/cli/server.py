@@ -23,7 +23,9 @@ from linkmill.services.store import http as store_http
 from linkmill.services.store import rpc as store_rpc
 from linkmill.services.store.hosted import host_store
 from linkmill.services.store.limits import QueryLimits
-from linkmill.shared.errors import InputError
+from linkmill.services.workbench import http as workbench_http
+from linkmill.shared.errors import InputError, LinkmillError
+from linkmill.shared.http_errors import error_response
 from linkmill.shared.rpc.channel import SERVER_OPTIONS
 from linkmill.shared.rpc.hosting import Hosting
 from linkmill.shared.store import Store
@@ -69,7 +71,9 @@ async def serve(plan: Plan) -> None:
             store = stack.enter_context(plan.where.open(create=True))
         hosting = Hosting(store, plan.scheduler, plan.encoder, plan.allowed_hosts)
         for service in plan.services:
-            if service != "store":
+            if service == "workbench":
+                routes += workbench_http.routes(store)
+            elif service != "store":
                 names.append(import_module(f"linkmill.services.{service}.rpc").register(server, hosting))
 
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -120,7 +124,7 @@ class _HttpServer(uvicorn.Server):
 async def _serving_http(routes: list[Route], listening: socket.socket) -> AsyncIterator[None]:
     server = _HttpServer(
         uvicorn.Config(
-            Starlette(routes=routes),
+            Starlette(routes=routes, exception_handlers={LinkmillError: error_response}),
             lifespan="off",
             log_config=None,
             access_log=False,

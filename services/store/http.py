@@ -8,12 +8,12 @@ from urllib.parse import parse_qs
 import mimeparse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from linkmill.ontology import vocabulary
 from linkmill.services.store.pool import Answer, QueryPool
-from linkmill.services.store.sparql import MOST_QUERY_CHARACTERS, UnacceptableError
+from linkmill.services.store.sparql import MOST_QUERY_CHARACTERS
 from linkmill.shared import errors
 from linkmill.shared.store import Query
 
@@ -35,13 +35,6 @@ GRAPH_TYPES = (
     "text/turtle",
 )
 MOST_BODY_BYTES = 4 * MOST_QUERY_CHARACTERS
-_STATUSES = {
-    UnacceptableError: 406,
-    errors.InputError: 400,
-    errors.LimitError: 422,
-    errors.UnavailableError: 503,
-    errors.TimeLimitError: 504,
-}
 _HEADERS = {"Vary": "Accept", "X-Content-Type-Options": "nosniff"}
 _READ_ONLY = "this endpoint is read-only: it answers queries, and takes no updates"
 
@@ -52,9 +45,6 @@ def routes(pool: QueryPool) -> list[Route]:
             answer = await _unless_client_leaves(request, pool, await _read_query(request))
         except ClientDisconnect:
             return Response(status_code=499)
-        except errors.LinkmillError as error:
-            status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
-            return PlainTextResponse(f"{error}\n", status, _HEADERS | ({"Retry-After": "1"} if status == 503 else {}))
         return Response(answer.body, media_type=answer.media_type, headers=_HEADERS)
 
     return [Route("/sparql", sparql, methods=["GET", "POST"]), Route("/ns", _namespace)]

@@ -5,7 +5,7 @@ from typing import IO
 
 from pyoxigraph import NamedNode, QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat, Store
 
-from linkmill.shared.errors import InputError, LimitError
+from linkmill.shared.errors import InputError, LimitError, UnacceptableError
 from linkmill.shared.rdf.namespaces import PREFIXES
 from linkmill.shared.store import Query
 
@@ -15,10 +15,6 @@ _UPDATE = re.compile(
     re.I,
 )
 _POSITION = re.compile(r"error at (\d+):(\d+): ")
-
-
-class UnacceptableError(InputError):
-    """The answer cannot be written in any format that the caller takes."""
 
 
 def evaluate(database: Store, query: Query) -> QuerySolutions | QueryBoolean | QueryTriples:

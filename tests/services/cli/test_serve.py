@@ -5,7 +5,7 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
-from linkmill.services.cli.main import COMMANDS
+from linkmill.services.cli.main import linkmill as commands
 
 OURS = {f"linkmill.v1.{name}" for name in ("Store", "RevisionMatcher", "ClassificationLinker", "SnippetHarvester")}
 
@@ -47,6 +47,6 @@ def test_a_signal_stops_the_server_cleanly(processes, linkmill, tmp_path, number
     assert not (tmp_path / "linkmill-data" / "server").exists()
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", commands.list_commands(None))
 def test_the_help_of_each_command_has_an_example(linkmill, name):
     assert f"  linkmill {name}" in linkmill(name, "--help").stdout.partition("Example")[2]

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from linkmill.services import snippets
-from linkmill.services.cli.harvest import SHOWN_SNIPPETS, encoder_option
+from linkmill.services.cli.commands.harvest import SHOWN_SNIPPETS, encoder_option
 from linkmill.services.cli.options import PATH, Where, out_option, where_options
 from linkmill.services.cli.output import ending_of, replacing
 from linkmill.services.cli.terminal import TerminalMonitor, print_table, say

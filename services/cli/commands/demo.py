@@ -10,9 +10,9 @@ import click
 
 import linkmill.examples as examples
 from linkmill.ontology import example_queries
+from linkmill.services.cli.commands.query import FORMATS, show
 from linkmill.services.cli.main import linkmill
 from linkmill.services.cli.options import Where, job_options
-from linkmill.services.cli.query import FORMATS, show
 from linkmill.services.cli.terminal import say, suggest
 from linkmill.shared.store import Query
 

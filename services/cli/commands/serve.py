@@ -8,7 +8,7 @@ import click
 from linkmill.services.cli.options import Where, allow_host_option, job_options, scheduler_option
 from linkmill.services.store.limits import QueryLimits
 
-SERVICES = ("store", "revisions", "linker", "snippets")
+SERVICES = ("store", "revisions", "linker", "snippets", "workbench")
 _DEFAULT_HTTP = ("127.0.0.1", 8000)
 
 
@@ -25,7 +25,10 @@ class _Address(click.ParamType[tuple[str, int]]):
 @click.command("serve")
 @click.argument("services", metavar="[SERVICE]...", nargs=-1, type=click.Choice(SERVICES))
 @click.option(
-    "--http", type=_Address(), envvar="LINKMILL_HTTP", help="Serve HTTP here.  [default with the store: 127.0.0.1:8000]"
+    "--http",
+    type=_Address(),
+    envvar="LINKMILL_HTTP",
+    help="Serve HTTP here.  [default with store or workbench: 127.0.0.1:8000]",
 )
 @click.option("--grpc", type=_Address(), envvar="LINKMILL_GRPC", default="127.0.0.1:50051", help="Serve gRPC here.")
 @click.option(
@@ -75,8 +78,8 @@ def command(
 ) -> None:
     """Serve SPARQL over HTTP, and the jobs over gRPC.
 
-    Runs every service, or only those named: store, revisions (track), linker (link), snippets (harvest and rank).
-    Without the store, a service publishes to the one at --server, or to the folder at --store.
+    Runs every service, or only those named: store, revisions (track), linker (link), snippets (harvest and rank),
+    workbench (Atom feeds). Without the store, a service publishes to the one at --server, or to the folder at --store.
 
     \b
     Examples:
@@ -92,6 +95,6 @@ def command(
     if where.server and "store" in services:
         raise click.UsageError("With --server, name the services to run, and leave out the store.")
     limits = QueryLimits(query_timeout, query_memory << 20, query_result_size << 20)
-    http = http or (_DEFAULT_HTTP if "store" in services else None)
+    http = http or (_DEFAULT_HTTP if {"store", "workbench"} & set(services) else None)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     asyncio.run(serve(Plan(services, where, http, grpc, limits, scheduler, encoder, allow_host)))
