@@ -73,11 +73,11 @@ class History:
 
 
 def build_history(context: Context, snapshots: Iterable[Snapshot], settings: TrackSettings) -> History:
-    """Snapshots may come in any order. Of two with one id the later counts, unless its text is hidden."""
+    """Snapshots may come in any order. Those with one id are merged."""
     by_id: dict[str, Snapshot] = {}
     for snapshot in snapshots:
-        if not snapshot.is_hidden or snapshot.revision.id not in by_id:
-            by_id[snapshot.revision.id] = snapshot
+        earlier = by_id.get(snapshot.revision.id)
+        by_id[snapshot.revision.id] = earlier.merged(snapshot) if earlier else snapshot
     ordered = sorted(by_id.values(), key=lambda snapshot: snapshot.revision.order)
     known = [snapshot for snapshot in ordered if not snapshot.is_hidden]
     objects = []

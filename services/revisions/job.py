@@ -6,13 +6,15 @@ from dataclasses import astuple
 from functools import partial
 from operator import add
 
-from linkmill.services.revisions.graph.iris import history_iri
+from linkmill.services.revisions.graph.editors import editors_without_revisions
+from linkmill.services.revisions.graph.iris import editors_iri, history_iri
 from linkmill.services.revisions.graph.reading import stored_digests, stored_history
 from linkmill.services.revisions.model import Context
 from linkmill.services.revisions.page import Page
 from linkmill.services.revisions.results import TrackedPage, TrackSummary
 from linkmill.services.revisions.settings import TrackSettings
 from linkmill.services.revisions.sources.files import read_inputs
+from linkmill.services.revisions.sources.namesakes import refuse_namesake
 from linkmill.services.revisions.sources.spool import Spool
 from linkmill.services.revisions.task import PageOutcome, PageTask, track_page
 from linkmill.shared.errors import ClashError, InputError, StaleError
@@ -48,12 +50,19 @@ def track(
     run = Run(store, monitor, job="track", method=settings.method, settings=settings, inputs=given)
     with Spool() as spool:
         read_inputs(given, settings.name, spool, monitor)
+        editor_graphs = set()  # those that may lose an editor
         for context, version in _graph_versions(store, spool.contexts()):
             monitor.check()
+            page = spool.page(context)
             stored = stored_digests(store, context) if version and not settings.replace else {}
-            _refuse_clash(spool.page(context), stored)
+            _refuse_clash(page, stored)
+            if stored and settings.name is None and page.is_named_by_folder and page.ids().isdisjoint(stored):
+                refuse_namesake(page, stored_history(store, context).snapshots())
+            if version and context.site:
+                editor_graphs.add(editors_iri(store.base_iri, context))
         summary = _track_pages(spool, store, settings, run, monitor)
-    run.finish()
+    unused = [editors_without_revisions(store, graph) for graph in editor_graphs]
+    run.finish(Publication(remove=[graph for graph in unused if graph.size]))
     return monitor.report(summary)
 
 

@@ -1,11 +1,15 @@
 """The nouns of temporal object matching (Bleifuß et al., ICDE 2021, section III)."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, Self, get_args
 
-Kind = Literal["table", "list", "infobox"]
+Kind = Literal["table", "list", "infobox", "dataset"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+Part = Literal["text", "comment", "contributor"]
+PARTS: tuple[Part, ...] = get_args(Part)
+"""What a wiki's administrators can suppress of a revision."""
 HEADING_SEPARATOR = " › "
 """Joins nested headings into one text. No heading holds it."""
 
@@ -26,7 +30,7 @@ class Instance(NamedTuple):
     """An object as it stands in one revision."""
 
     content: Content
-    headings: tuple[str, ...] = ()  # outermost first
+    headings: tuple[str, ...] = ()  # outermost first; of a dataset, its file's path alone
 
     @property
     def name(self) -> str:
@@ -43,6 +47,20 @@ class Revision:
     author: str | None = None  # None where the editor is anonymous, hidden or unknown
     anonymous: bool = False
     comment: str | None = None
+    suppressed: tuple[Part, ...] = ()  # in the order of `PARTS`
+
+    def without(self, parts: Collection[str]) -> Self:
+        """The revision once these parts are suppressed too."""
+        if not parts:
+            return self
+        return replace(
+            self,
+            sha256=None if "text" in parts else self.sha256,
+            comment=None if "comment" in parts else self.comment,
+            author=None if "contributor" in parts else self.author,
+            anonymous=self.anonymous and "contributor" not in parts,
+            suppressed=tuple(part for part in PARTS if part in parts or part in self.suppressed),
+        )
 
     @property
     def order(self) -> tuple[datetime, int, str]:
@@ -61,6 +79,12 @@ class Snapshot:
     def is_hidden(self) -> bool:
         """A hidden text says nothing about the objects: they are neither changed nor deleted."""
         return self.revision.sha256 is None
+
+    def merged(self, later: "Snapshot") -> "Snapshot":
+        """Two reports of one revision. The later counts if it has the text, and what either suppresses is gone."""
+        kept = self if later.is_hidden else later
+        revision = kept.revision.without(self.revision.suppressed + later.revision.suppressed)
+        return Snapshot(revision, kept.instances if revision.sha256 else ())
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,3 +57,11 @@ class Page:
 
     context: Context
     bundles: tuple[Bundle, ...]
+
+    @property
+    def is_named_by_folder(self) -> bool:
+        """Unlike a wiki's title or a URL, such a name may be another page's too."""
+        return self.context.site is None and "://" not in self.context.title
+
+    def ids(self) -> set[str]:
+        return {revision.id for bundle in self.bundles for revision in bundle.revisions}

@@ -5,9 +5,9 @@ import re
 
 from linkmill.services.revisions.extraction.grid import tidy
 from linkmill.services.revisions.extraction.preprocessor import FOLDED_PIPE, TABLE_PIPE
-from linkmill.services.revisions.privacy import hide_addresses, is_address
+from linkmill.services.revisions.privacy import hide_editors
 
-_MARKUP = re.compile(f"[\\[<&\n{FOLDED_PIPE}{TABLE_PIPE}]|''|__")
+_MARKUP = re.compile(f"[\\[<&{{\n{FOLDED_PIPE}{TABLE_PIPE}]|''|__|//")
 _INNERMOST_LINK = re.compile(r"\[\[([^\[\]|]*)(?:\|((?:[^\[\]]|\[(?!\[)[^\[\]]*\])*+))?\]\]")
 _LINK_DEPTH = 2  # a link within a picture's caption
 _EXTERNAL_LINK = re.compile(r"\[((?:(?:https?|ftps?|ircs?):)?//[^\s\[\]<]++|mailto:[^\s\[\]<]++)([^\[\]]*+)\]")
@@ -28,7 +28,7 @@ _ENTITY = re.compile(r"&#?\w{1,32};")
 def plain_text(wikitext: str) -> str:
     if not _MARKUP.search(wikitext):
         return tidy(wikitext)
-    text = wikitext.replace(FOLDED_PIPE, "|").replace(TABLE_PIPE, "|")
+    text = hide_editors(wikitext.replace(FOLDED_PIPE, "|").replace(TABLE_PIPE, "|"))
     files: list[str] = []
     if "[" in text:
         for _ in range(_LINK_DEPTH):
@@ -45,11 +45,7 @@ def plain_text(wikitext: str) -> str:
 
 def _link_text(link: re.Match[str], files: list[str]) -> str:
     target = link[1].strip()
-    if ":" in target:
-        if file := _FILE.fullmatch(target):
-            files.append(file[1])
-            return ""
-        # An anonymous editor's signature links to User talk:ADDRESS or Special:Contributions/ADDRESS.
-        if is_address(target.partition(":")[2].rpartition("/")[2]):
-            return hide_addresses(link[2] or target)
+    if ":" in target and (file := _FILE.fullmatch(target)):
+        files.append(file[1])
+        return ""
     return link[2] or target.removeprefix(":")

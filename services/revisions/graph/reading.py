@@ -72,7 +72,7 @@ def _revision(properties: Properties) -> Revision:
         author=author and unquote(author.rpartition("/")[2]),
         anonymous=LM.anonymous in properties,
         comment=properties.get(RDFS.comment),
-    )
+    ).without(properties.get(LM.suppressed, "").split())
 
 
 def _places(described: list[Properties], indexes: dict[str, int]) -> list[Place]:

@@ -80,6 +80,7 @@ class _Writer:
                 LM.anonymous: literal(True) if revision.anonymous else None,
                 RDFS.comment: _text(revision.comment),
                 LM.sha256: _text(revision.sha256),
+                LM.suppressed: _text(" ".join(revision.suppressed)),
             },
         )
         return terms

@@ -50,6 +50,11 @@ def has_date(name: str) -> bool:
     return any(_readings(name).values())
 
 
+def is_only_date(name: str) -> bool:
+    """Such as 2024, 2024-05 or May 2024, but not budget-2024."""
+    return has_date(name) and all(map(_month_named, re.findall(_WORD, name.casefold())))
+
+
 def dates_of(names: Sequence[str], folder: str) -> list[datetime]:
     """The date in each name, as UTC unless it gives a zone. The names together decide what 03-04-2020 means."""
     readings = [_readings(name) for name in names]

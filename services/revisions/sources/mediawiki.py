@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 
-from linkmill.services.revisions.model import Context, Revision
+from linkmill.services.revisions.model import PARTS, Context, Revision
 from linkmill.services.revisions.page import Entry, Markup
 from linkmill.services.revisions.privacy import hide_addresses, is_address
 from linkmill.services.revisions.sources.compression import DAMAGE, Stream, unpack
@@ -26,6 +26,10 @@ _CHUNK_BYTES = 2**15
 _TAGS = ("{*}mediawiki", "{*}siteinfo", "{*}page", "{*}title", "{*}revision", "{*}logitem")
 _USER_AND_PROJECT = (2, 4)  # namespaces that editors sign, beside the talk namespaces, which are odd
 _EXPECTED = "track reads MediaWiki export XML, or a folder of dated HTML files"
+
+
+class NotAnExportError(InputError):
+    """The file is something else."""
 
 
 @dataclass
@@ -72,7 +76,7 @@ def _elements(stream: Stream, shown: str) -> Iterator[Element]:
         if failure:
             raise failure
     if not is_export:
-        raise InputError(f"{shown}: this is not a MediaWiki export; {_EXPECTED}")
+        raise NotAnExportError(f"{shown}: this is not a MediaWiki export; {_EXPECTED}")
     parser.close()
 
 
@@ -121,7 +125,7 @@ class _Dump:
         title = hide_addresses(self._context.title)
         place = f'after the page "{title}"' if title else "before its first page"
         if self._is_in_page:
-            self._spool.discard(self._context)
+            self._spool.discard_since(self._start, self._context)
             place = f'in the page "{title}", which is left out'
         cause = error.msg if isinstance(error, etree.XMLSyntaxError) else str(error)
         return f"the dump is cut off or damaged {place} ({cause}); get the file again"
@@ -166,14 +170,16 @@ def _revision(fields: dict[str, Element], time: datetime, text: bytes | None) ->
     author = _text(contributor, "username")
     anonymous = "ip" in contributor or (author is not None and is_address(author))
     comment = _text(fields, "comment")
-    return Revision(
+    revision = Revision(
         id=_text(fields, "id") or f"{time:%Y%m%dT%H%M%SZ}",
         time=time,
         sha256=None if text is None else hashlib.sha256(text).hexdigest(),
         author=hide_addresses(author) if author and not anonymous else None,
         anonymous=anonymous,
         comment=comment and hide_addresses(comment),
+        suppressed=tuple(part for part in PARTS if part in fields and fields[part].get("deleted")),
     )
+    return revision.without(revision.suppressed)
 
 
 def _revision_text(element: Element | None) -> bytes | None:

@@ -34,19 +34,18 @@ class Spool:
         self._waiting.append(entry)
         self._waiting_bytes += len(entry.text)
 
-    def discard(self, context: Context) -> None:
-        """Forget a page of which only a part could be read."""
-        self._write()
-        self._offsets.pop(context, None)
-
     def mark(self) -> int:
         self._write()
         return self._file.seek(0, os.SEEK_END)
 
-    def discard_since(self, mark: int) -> None:
+    def discard_since(self, mark: int, context: Context | None = None) -> None:
+        """Forget what was added after the mark: of one page, or of all."""
         self._write()
-        earlier = {page: [at for at in offsets if at < mark] for page, offsets in self._offsets.items()}
-        self._offsets = {page: offsets for page, offsets in earlier.items() if offsets}
+        for page in [context] if context else list(self._offsets):
+            if earlier := [at for at in self._offsets.get(page, ()) if at < mark]:
+                self._offsets[page] = earlier
+            else:
+                self._offsets.pop(page, None)
 
     def contexts(self) -> list[Context]:
         self._write()

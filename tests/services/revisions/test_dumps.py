@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import re
 
 import pytest
 import zstandard
@@ -70,12 +71,33 @@ def test_no_address_of_an_editor_is_stored(run, store, conforms):
     conforms(store)
 
 
-@pytest.mark.parametrize("text", ["取消192.0.2.1的编辑", "by 192.0.2.xxx.", "User:2001:db8::1: spam", "v.192.0.2.1"])
+@pytest.mark.parametrize(
+    "item",
+    [
+        "{{unsigned|192.0.2.8}}",
+        "{{Non signé|date={{x}}|1=2001:db8::8}}",
+        "{{small|[[User talk:192.0.2.12|192.0.2.12]]}}",
+        "[[User:192.0.2.13/sandbox]]",
+        "[https://w.example/wiki/Special:Contributions/192.0.2.10]",
+        "[//w.example/wiki/User:192.0.2.10 192.0.2.10]",
+        "https://w.example/?target=2001%3Adb8%3A%3A1",
+    ],
+)
+def test_an_article_keeps_its_own_addresses_and_not_those_of_editors(run, store, item):
+    run(history(f"* {item} 10.0.0.1 {{{{code|10.0.0.2}}}} http://10.0.0.3/\n{{|\n| {item}\n|}}"))
+    stored = str(stored_quads(store))
+    assert not re.search(r"192\.0|db8(:|%)", stored)
+    assert stored.count("10.0.0.") == 3
+
+
+@pytest.mark.parametrize(
+    "text", ["取消192.0.2.1的编辑", "by 192.0.2.xxx.", "User:2001:db8::1: spam", "v.192.0.2.1", "IP2001:db8::6"]
+)
 def test_addresses_are_found_in_running_text(text):
     assert "2" not in hide_addresses(text)
 
 
-@pytest.mark.parametrize("text", ["at 2020:12:30", "version 1.2.3", "section 1.2.3.4.5", "std::face"])
+@pytest.mark.parametrize("text", ["at 2020:12:30", "version 1.2.3", "section 1.2.3.4.5", "interface::add"])
 def test_other_numbers_stay(text):
     assert hide_addresses(text) == text
 
@@ -92,6 +114,35 @@ def test_a_truncated_dump_keeps_the_pages_that_were_read_whole(run, pack):
 def test_a_split_page_that_is_cut_in_its_last_part_is_left_out(run):
     dump = export(page("Whole", FIRST), page("Cut", THIRD), page("Cut", SECOND))
     assert run(dump[:-60]).summary.pages == 1
+
+
+def test_a_page_that_is_cut_in_one_file_stays_whole_from_another(tmp_path, store):
+    dump = export(page("Page", FIRST, SECOND))
+    (tmp_path / "whole.xml").write_bytes(dump)
+    (tmp_path / "cut.xml").write_bytes(dump[:-60])
+    report = track([tmp_path / "whole.xml", tmp_path / "cut.xml"], store)
+    assert (report.results[0].revisions, len(report.problems)) == (("1", "2"), 1)
+
+
+SECRETS = {"text": "* secret", "comment": "secret", "contributor": "<username>secret</username>"}
+
+
+@pytest.mark.parametrize("part", SECRETS)
+def test_what_an_export_suppresses_leaves_the_store_and_no_older_export_brings_it_back(run, store, conforms, part):
+    told = revision(2, **({"text": FRUIT} | {part: SECRETS[part]}))
+    suppressed = re.sub(f"<{part}>.*</{part}>", f'<{part} deleted="deleted"/>', told, flags=re.S)
+    run(export(page("Page", FIRST, told)))
+    assert "secret" in str(stored_quads(store))
+    for later in (suppressed, told):
+        assert run(export(page("Page", later))).summary.revisions == 2
+        assert "secret" not in str(stored_quads(store))
+    conforms(store)
+
+
+def test_a_text_that_a_later_export_only_leaves_out_stays_stored(run):
+    run(history(FRUIT, METALS))
+    stub = revision(2, "").replace("<text>", '<text id="7" bytes="70">')
+    assert run(export(page("Page", FIRST, stub))).summary.tables == 2
 
 
 BAD_FILES = {

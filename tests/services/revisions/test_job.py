@@ -59,11 +59,6 @@ def test_runs_over_any_parts_of_a_history_give_the_graph_of_one_run(run, tmp_pat
         assert results_in(parts) == results_in(whole)
 
 
-def test_a_text_that_is_hidden_later_stays_stored(run):
-    run(history(FRUIT, METALS))
-    assert run(history(FRUIT, None)).summary.tables == 2
-
-
 def test_other_settings_match_the_whole_history_again(run):
     run(history(FRUIT, FRUIT.replace("8", "9")))
     assert run(history(FRUIT), strict_threshold=1, relaxed_threshold=1).summary.tables == 2

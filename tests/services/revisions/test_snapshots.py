@@ -1,7 +1,10 @@
+from importlib.resources import files
+
 import pytest
 
 from linkmill.services.revisions import TrackSettings, track
-from linkmill.shared.errors import InputError
+from linkmill.shared.errors import ClashError, InputError
+from tests.services.revisions.dumps import FRUIT, history
 
 PAGE = "<html><body><table><tr><th>Größe<th>Preis für die Überfahrt<tr><td>groß<td>{}</table></body></html>"
 
@@ -63,3 +66,58 @@ def test_a_bad_snapshot_is_reported_and_deletes_nothing(folder, store, name, tex
 def test_a_folder_of_other_files_is_refused(folder, store):
     with pytest.raises(InputError, match="no dated HTML files"):
         track(folder({"notes.txt": "x"}), store)
+
+
+def test_one_name_from_two_inputs_is_refused_unless_they_are_named_as_one(folder, store):
+    site = folder({"a/prices/2024-01-01.html": PAGE, "b/prices/2024-02-01.html": PAGE})
+    for inputs in ([site / "a", site / "b"], [site / "a/prices", site / "b/prices"]):
+        with pytest.raises(ClashError, match=r'both hold a history named "prices".*--name'):
+            track(inputs, store)
+    assert track(inputs, store, TrackSettings(name="prices")).summary.revisions == 2
+    assert track([site / "a", site / "a/prices"], store).summary.pages == 1
+
+
+def test_a_namesake_of_a_stored_folder_is_refused_and_its_next_day_is_not(folder, store):
+    other = PAGE.replace("groß", "Fahrrad")
+    site = folder({"a/p/2024-01-01.html": PAGE, "b/p/2024-02-01.html": other, "c/p/2024-03-01.html": PAGE.format(7)})
+    track(site / "a", store)
+    with pytest.raises(ClashError, match="almost none"):
+        track(site / "b", store)
+    assert track(site / "c", store).summary.revisions == 2
+    assert track(site / "b/p", store, TrackSettings(name="p")).summary.revisions == 3
+
+
+def test_folders_that_are_only_a_date_belong_to_the_page_above(folder, store):
+    names = ["2022/05/01", "2023/2023-05-01", "2024/May 2024/2024-05-01", "2025/05/2025-05-01"]
+    site = folder({f"{name}.html": PAGE for name in names})
+    (page,) = track(site, store).results
+    assert (page.context, page.revisions) == ("site", ("2022-05-01", "2023-05-01", "2024-05-01", "2025-05-01"))
+    with pytest.raises(InputError, match="folder above"):
+        track(site / "2023", store)
+
+
+def test_a_lone_file_is_refused_wherever_it_is_cut(folder, store):
+    whole = (files("linkmill.examples") / "track/pool-hours/2024-06-01.html").read_text().rstrip()
+    for length in range(len(whole)):
+        with pytest.raises(InputError, match=r"cut off|not HTML|empty"):
+            track(folder({"2024-06-01.html": whole[:length]}), store)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["<!doctype html><title>Page</title><table><tr><td><b>a</td></tr></table>"],
+        ["<html><body><ul><li>a<li>b</ul><script>'<div>'</script>"],
+        ["<html><body><ul><li>a</li></ul>"] * 2,
+    ],
+    ids=["fragment", "minified", "habit"],
+)
+def test_a_whole_page_needs_no_end_tag(folder, store, texts):
+    report = track(folder({f"2024-01-0{day}.html": text for day, text in enumerate(texts, 1)}), store)
+    assert (report.problems, report.summary.versions) == ([], 1)
+
+
+@pytest.mark.parametrize(("html", "pages"), [("index.html", 1), ("page/2024-01-01.html", 2)])
+def test_the_exports_of_a_folder_are_read_beside_its_html_files(folder, store, html, pages):
+    report = track(folder({html: PAGE, "wiki.xml": history(FRUIT)}), store)
+    assert (report.problems, report.summary.pages) == ([], pages)
