@@ -1,6 +1,6 @@
 """The nouns of temporal object matching (Bleifuß et al., ICDE 2021, section III)."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal, NamedTuple, Self, get_args
@@ -12,6 +12,8 @@ PARTS: tuple[Part, ...] = get_args(Part)
 """What a wiki's administrators can suppress of a revision."""
 HEADING_SEPARATOR = " › "
 """Joins nested headings into one text. No heading holds it."""
+SHEET_SEPARATOR = "#"
+"""In the name of a dataset, between a workbook's path and one of its sheets."""
 
 
 class Content(NamedTuple):
@@ -48,6 +50,10 @@ class Revision:
     anonymous: bool = False
     comment: str | None = None
     suppressed: tuple[Part, ...] = ()  # in the order of `PARTS`
+    unread: tuple[str, ...] = ()  # the files of a portal that could not be read, sorted
+
+    def could_not_read(self, instance: Instance) -> bool:
+        return instance.name in self.unread or instance.name.rpartition(SHEET_SEPARATOR)[0] in self.unread
 
     def without(self, parts: Collection[str]) -> Self:
         """The revision once these parts are suppressed too."""
@@ -79,6 +85,14 @@ class Snapshot:
     def is_hidden(self) -> bool:
         """A hidden text says nothing about the objects: they are neither changed nor deleted."""
         return self.revision.sha256 is None
+
+    def following(self, before: Iterable[Instance]) -> "Snapshot":
+        """A file that could not be read is not deleted: it stays as it was in the revision before."""
+        if not self.revision.unread:
+            return self
+        read = [instance for instance in self.instances if not self.revision.could_not_read(instance)]
+        kept = filter(self.revision.could_not_read, before)
+        return Snapshot(self.revision, tuple(sorted([*read, *kept], key=lambda instance: instance.name)))
 
     def merged(self, later: "Snapshot") -> "Snapshot":
         """Two reports of one revision. The later counts if it has the text, and what either suppresses is gone."""

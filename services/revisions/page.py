@@ -8,7 +8,7 @@ import zstandard
 
 from linkmill.services.revisions.model import Context, Revision
 
-Markup = Literal["wikitext", "signed wikitext", "html"]
+Markup = Literal["wikitext", "signed wikitext", "html", "datasets"]
 """Signed wikitext is that of talk, user and project pages, where editors leave their names."""
 
 # The window reaches back over a whole revision, so that each costs little more than its edit.

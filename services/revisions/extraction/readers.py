@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Protocol
 
+from linkmill.services.revisions.extraction.datasets import DatasetReader
 from linkmill.services.revisions.extraction.html import HtmlReader
 from linkmill.services.revisions.extraction.wikitext import WikitextReader
 from linkmill.services.revisions.model import Instance, Snapshot
@@ -24,6 +25,7 @@ _READERS: dict[Markup, Callable[[], Reader]] = {
     "wikitext": WikitextReader,
     "signed wikitext": partial(WikitextReader, is_signed=True),
     "html": HtmlReader,
+    "datasets": DatasetReader,
 }
 
 
@@ -47,5 +49,5 @@ def extract(page: Page) -> tuple[list[Snapshot], list[str]]:
 def _read(reader: Reader, text: bytes) -> list[Instance]:
     instances = reader.read(text)
     if len(instances) > MAX_OBJECTS:
-        raise LimitError(f"it has more than {MAX_OBJECTS:,} tables, lists and infoboxes; split the page")
+        raise LimitError(f"it has more than {MAX_OBJECTS:,} objects; split it")
     return instances

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from linkmill.shared.errors import InputError
@@ -46,6 +46,7 @@ _SPELLINGS = [
 ]
 
 
+@lru_cache(maxsize=4096)  # every file of a portal asks about its folders
 def has_date(name: str) -> bool:
     return any(_readings(name).values())
 

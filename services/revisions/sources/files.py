@@ -1,20 +1,48 @@
-"""Send each input to the source that reads it."""
+"""Send each file to the source that reads it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from linkmill.services.revisions.sources.folders import DatedFile, page_of
+from linkmill.services.revisions.sources.folders import DatedFile, dataset_of, page_of
 from linkmill.services.revisions.sources.mediawiki import NotAnExportError, read_dump
+from linkmill.services.revisions.sources.portals import is_data, read_portal
 from linkmill.services.revisions.sources.snapshots import is_page, read_snapshots
 from linkmill.services.revisions.sources.spool import Spool
 from linkmill.shared.errors import ClashError, InputError
-from linkmill.shared.inputs import Input
+from linkmill.shared.inputs import Input, InputFile
 from linkmill.shared.monitor import Monitor
 
 # Wikimedia names the parts of a dump like history1.xml-p1p812.bz2.
 _DUMP_NAME = re.compile(r"\.xml(-p\d+p\d+)?(\.(zst|gz|bz2|xz|7z|zip))?$", re.I)
+
+
+@dataclass(frozen=True)
+class _DatedSource:
+    """A kind of file whose path tells its history and its date."""
+
+    takes: Callable[[InputFile], bool]
+    place: Callable[[InputFile, Input, str | None], DatedFile | None]
+    read: Callable[[Sequence[DatedFile], Spool, Monitor[Any]], list[InputError]]
+    way_out: str  # for a file without a date
+
+
+_DATED_SOURCES = (
+    _DatedSource(is_page, page_of, read_snapshots, "the name holds no date; rename it, such as to 2024-01-31.html"),
+    _DatedSource(is_data, dataset_of, read_portal, "it is in no dated folder; put it in one, such as 2024-01-31/"),
+)
+
+
+@dataclass
+class _Folder:
+    """The files of one history."""
+
+    source: _DatedSource
+    origin: Input
+    files: dict[Path, DatedFile] = field(default_factory=dict)  # by path, so that none comes twice
 
 
 def read_inputs(inputs: Sequence[Input], name: str | None, spool: Spool, monitor: Monitor[Any]) -> None:
@@ -30,8 +58,7 @@ class _Reading:
     def __init__(self, name: str | None, spool: Spool, monitor: Monitor[Any]) -> None:
         self._name, self._spool, self._monitor = name, spool, monitor
         self._errors: list[InputError] = []
-        self._pages: dict[str, list[DatedFile]] = {}
-        self._origins: dict[str, Input] = {}  # of the pages
+        self._folders: dict[str, _Folder] = {}
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
@@ -41,11 +68,25 @@ class _Reading:
             self._errors.append(error)
 
     def take(self, given: Input) -> None:
-        pages = {file: page_of(file, given, self._name) for file in given.files if is_page(file)}
-        dated = [page for page in pages.values() if page]
-        self._keep(dated, given)
-        others = [file for file in given.files if file not in pages]
+        dated: set[_DatedSource] = set()
+        undated: list[tuple[_DatedSource, InputError]] = []
+        others = []
+        for file in given.files:
+            if not (source := next((source for source in _DATED_SOURCES if source.takes(file)), None)):
+                others.append(file)
+            elif placed := source.place(file, given, self._name):
+                self._keep(placed, source, given)
+                dated.add(source)
+            else:
+                undated.append((source, InputError(f"{file.shown}: {source.way_out}")))
         dumps = [file for file in others if not given.is_folder or _DUMP_NAME.search(file.name)]
+        if not dated and not dumps:
+            nothing = f"{given.shown}: the folder holds no dated HTML files, data files or MediaWiki exports"
+            raise undated[0][1] if undated else InputError(nothing)
+        # An undated file among dated ones of its kind may be a revision. Any other is a stray, such as an index.
+        self._errors += [error for source, error in undated if source in dated]
+        if strays := sum(source not in dated for source, _ in undated):
+            self._monitor.note(f"{given.shown}: passed over the HTML and data files that have no date ({strays:,})")
         for dump in dumps:
             with self.collecting():
                 try:
@@ -53,40 +94,26 @@ class _Reading:
                 except NotAnExportError:
                     if not dated:  # a saved site has its feeds and site maps
                         raise
-        undated = [file for file, page in pages.items() if not page]
-        errors = [
-            InputError(f"{file.shown}: the name holds no date; rename it, such as to 2024-01-31.html")
-            for file in undated
-        ]
-        if dated:
-            self._errors += errors
-        elif dumps and undated:
-            self._monitor.note(f"{given.shown}: passed over the HTML files, since their names hold no date")
-        elif undated:
-            raise errors[0]
-        elif not dumps:
-            raise InputError(f"{given.shown}: the folder holds no dated HTML files and no MediaWiki exports")
 
     def finish(self) -> None:
-        for snapshots in self._pages.values():
+        for folder in self._folders.values():
             with self.collecting():
-                self._errors += read_snapshots(snapshots, self._spool, self._monitor)
+                self._errors += folder.source.read(list(folder.files.values()), self._spool, self._monitor)
         fatal = None if self._spool.contexts() or not self._errors else self._errors.pop()
         for error in self._errors:
             self._monitor.problem(str(error))
         if fatal:
             raise fatal
 
-    def _keep(self, files: Sequence[DatedFile], given: Input) -> None:
+    def _keep(self, dated: DatedFile, source: _DatedSource, given: Input) -> None:
         """Only `--name` joins the files of two inputs into one history."""
-        known = {dated.file.path.resolve() for page in self._pages.values() for dated in page}
-        for dated in files:
-            if known and dated.file.path.resolve() in known:
-                continue
-            origin = self._origins.setdefault(dated.history, given)
-            if origin is not given and dated.history != self._name:
-                raise ClashError(
-                    f'{origin.shown} and {given.shown} both hold a history named "{dated.history}"; '
-                    "track each apart, with its own --name, or with the same --name if they are one"
-                )
-            self._pages.setdefault(dated.history, []).append(dated)
+        folder = self._folders.setdefault(dated.history, _Folder(source, given))
+        path = dated.file.path.absolute()
+        if folder.source is not source:
+            raise ClashError(f'{given.shown}: "{dated.history}" would be both a page and a portal; give each a folder')
+        if folder.origin is not given and dated.history != self._name and path not in folder.files:
+            raise ClashError(
+                f'{folder.origin.shown} and {given.shown} both hold a history named "{dated.history}"; '
+                "track each apart, with its own --name, or with the same --name if they are one"
+            )
+        folder.files[path] = dated

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from linkmill.services.revisions.sources.dates import has_date, is_only_date
 from linkmill.shared.errors import InputError
 from linkmill.shared.inputs import Input, InputFile
 
-_SPLIT_DATE = re.compile(r"(?<![^/])((?:19|20)\d\d)/(\d\d?)(?:/(\d\d?))?(?![^/])")
+_YEAR_OR_MONTH = re.compile(r"\d{4}(-\d\d)?")
+_MONTH_OR_DAY = re.compile(r"0?[1-9]|[12]\d|3[01]")
 
 
 @dataclass(frozen=True)
@@ -17,35 +18,78 @@ class DatedFile:
     history: str
     revision: str  # the stem or folder name that holds the date
     file: InputFile
+    origin: str  # the input, as messages call it
 
 
 def page_of(file: InputFile, given: Input, name: str | None) -> DatedFile | None:
     """Where a saved page belongs; None if its path holds no date."""
     path = PurePosixPath(file.name)
-    *folders, stem = _parts(str(path.with_suffix("")))
+    *folders, stem = _joining_dates([*_folders(file, given), path.stem])
     # In 2021-03-05/budget-2020.html the folder is the date; in 2021/2021-03-05.html, the stem.
-    revision = _most_exact([stem, *folders[-1:]])
-    if revision is None:
+    if has_date(stem) and _exactness(stem) >= max(map(_exactness, folders[-1:]), default=0):
+        return DatedFile(_history(folders, given, name), stem, file, given.shown)
+    if found := _dated_folder(_folders(file, given)):
+        above, revision, below = found
+        history = "/".join([_own_name(given, name), *_named(above), *below, path.name])
+        return DatedFile(history, revision, file, given.shown)
+    return None
+
+
+def dataset_of(file: InputFile, given: Input, name: str | None) -> DatedFile | None:
+    """Where a data file belongs, named by its path within the snapshot; None if it is in no dated folder."""
+    if not (found := _dated_folder(_folders(file, given))):
         return None
-    if revision != stem:
-        return DatedFile("/".join([_own_name(given, name), *_named(folders[:-1]), path.name]), revision, file)
-    inner = _named(folders)
-    return DatedFile("/".join(inner if inner and not name else [_own_name(given, name), *inner]), stem, file)
+    above, revision, below = found
+    inner = replace(file, name="/".join([*below, PurePosixPath(file.name).name]))
+    return DatedFile(_history(above, given, name), revision, inner, given.shown)
 
 
-def _parts(path: str) -> list[str]:
+def _folders(file: InputFile, given: Input) -> list[str]:
+    inner = file.name.split("/")[:-1]
+    return [given.name, *inner] if given.is_folder and is_only_date(given.name) else inner
+
+
+def _dated_folder(folders: Sequence[str]) -> tuple[Sequence[str], str, Sequence[str]] | None:
+    """The outermost folder with a date, or one right inside it that is more exact; with those above and below."""
+    start = next((index for index, folder in enumerate(folders) if has_date(folder)), None)
+    if start is None:
+        return None
+    above, revision, below = list(folders[:start]), folders[start], list(folders[start + 1 :])
+    while below:
+        if len(joined := _joining_dates([revision, below[0]])) == 1:
+            revision = joined[0]
+        elif _exactness(below[0]) > _exactness(revision):
+            above, revision = [*above, revision], below[0]
+        else:
+            break
+        del below[0]
+    return above, revision, below
+
+
+def _joining_dates(parts: Sequence[str]) -> list[str]:
     """2024/05/01 is one part."""
-    return _SPLIT_DATE.sub(lambda date: "-".join(part.zfill(2) for part in date.groups() if part), path).split("/")
+    joined: list[str] = []
+    for part in parts:
+        goes_on = joined and _YEAR_OR_MONTH.fullmatch(joined[-1]) and _MONTH_OR_DAY.fullmatch(part)
+        if goes_on and has_date(date := f"{joined[-1]}-{part:0>2}"):
+            joined[-1] = date
+        else:
+            joined.append(part)
+    return joined
 
 
-def _most_exact(parts: Sequence[str]) -> str | None:
-    """Of equally exact dates, the first."""
-    dated = [part for part in parts if has_date(part)]
-    return max(dated, key=lambda part: min(sum(map(str.isdigit, part)), len("YYYYMMDD")), default=None)
+def _exactness(part: str) -> int:
+    return min(sum(map(str.isdigit, part)), len("YYYYMMDD")) if has_date(part) else 0
+
+
+def _history(folders: Sequence[str], given: Input, name: str | None) -> str:
+    """An inner folder has the same name whether it is tracked alone or with its neighbours."""
+    inner = _named(folders)
+    return "/".join(inner if inner and not name else [_own_name(given, name), *inner])
 
 
 def _named(folders: Sequence[str]) -> list[str]:
-    """A folder that is only a date files the revisions of the page above it."""
+    """A folder that is only a date files the revisions of the history above it."""
     return [folder for folder in folders if not is_only_date(folder)]
 
 

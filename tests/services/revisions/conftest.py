@@ -13,3 +13,17 @@ def run(tmp_path, store):
         return track(path, into, TrackSettings(**settings))
 
     return run_on
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Writes files by their paths into the folder `site`."""
+
+    def write(files):
+        for name, text in files.items():
+            path = tmp_path / "site" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / "site"
+
+    return write

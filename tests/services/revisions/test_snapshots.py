@@ -9,18 +9,6 @@ from tests.services.revisions.dumps import FRUIT, history
 PAGE = "<html><body><table><tr><th>Größe<th>Preis für die Überfahrt<tr><td>groß<td>{}</table></body></html>"
 
 
-@pytest.fixture
-def folder(tmp_path):
-    def write(files):
-        for name, text in files.items():
-            path = tmp_path / "site" / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return tmp_path / "site"
-
-    return write
-
-
 def test_snapshots_are_ordered_by_date_and_not_by_name(folder, store, conforms):
     site = folder({"1.2.2021.html": PAGE.format(2), "31.1.2021.HTM": PAGE.format(1), "logo.png": b"\x89PNG"})
     (page,) = track(site, store).results

@@ -1,0 +1,107 @@
+"""Read portals: each snapshot is a set of data files, and each table in them is a dataset."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import groupby
+from typing import Any
+
+from linkmill.services.revisions.extraction.datasets import Dataset, dataset_name, pack_datasets
+from linkmill.services.revisions.extraction.grid import tidy, to_csv
+from linkmill.services.revisions.model import Context, Revision
+from linkmill.services.revisions.page import Entry
+from linkmill.services.revisions.sources.dates import dates_of
+from linkmill.services.revisions.sources.folders import DatedFile
+from linkmill.services.revisions.sources.spool import Spool
+from linkmill.shared.errors import InputError, LimitError
+from linkmill.shared.inputs import InputFile
+from linkmill.shared.monitor import Monitor
+from linkmill.shared.rdf.terms import storable
+from linkmill.shared.tabular import Table, read_table
+
+FORMATS = ("csv", "tsv", "xlsx")
+# Each distinct content is one literal in the store, and a snapshot is held in memory whole.
+MAX_FILE_BYTES = 50 * 2**20
+MAX_SNAPSHOT_CHARACTERS = 250 * 2**20
+
+_Sheets = list[tuple[str, str]]  # the name of each, and its CSV
+
+
+def is_data(file: InputFile) -> bool:
+    """Excel keeps ~$NAME.xlsx beside an open workbook."""
+    name = file.name.rpartition("/")[2]
+    return name.rpartition(".")[2].lower() in FORMATS and not name.startswith("~$")
+
+
+@dataclass
+class PortalSnapshot:
+    """Gathers the datasets of one snapshot. A file that fails is `unread`, which deletes nothing."""
+
+    known: dict[str, _Sheets] = field(default_factory=dict)
+    """By the digest of the file: what the snapshot before held, since most files do not change."""
+    read: dict[str, _Sheets] = field(default_factory=dict)
+    errors: list[InputError] = field(default_factory=list)
+    _datasets: list[Dataset] = field(default_factory=list)
+    _unread: list[str] = field(default_factory=list)
+    _characters: int = 0
+
+    def add(self, file: InputFile) -> None:
+        try:
+            sheets = self._sheets(file)
+        except (InputError, LimitError) as error:
+            self.miss(file.name, str(error))
+            return
+        self._datasets += [(dataset_name(file.name, sheet), csv) for sheet, csv in sheets]
+
+    def miss(self, path: str, problem: str) -> None:
+        self._unread.append(dataset_name(path))
+        self.errors.append(InputError(problem))
+
+    def save(self, spool: Spool, context: Context, revision_id: str, time: datetime, source: str) -> None:
+        if self._datasets:
+            text = pack_datasets(self._datasets)
+            digest = hashlib.sha256(text).hexdigest()
+            revision = Revision(storable(revision_id), time, digest, unread=tuple(sorted(self._unread)))
+            spool.add(Entry(context, "datasets", revision, text, source))
+
+    def _sheets(self, file: InputFile) -> _Sheets:
+        if file.path.stat().st_size > MAX_FILE_BYTES:
+            raise LimitError(f"{file.shown}: a data file may have at most {MAX_FILE_BYTES >> 20} MB; split it")
+        digest = file.sha256()
+        sheets = self.known.get(digest) or [("", _as_csv(read_table(file)))]
+        characters = self._characters + sum(len(csv) for _, csv in sheets)
+        if characters > MAX_SNAPSHOT_CHARACTERS:
+            raise LimitError(
+                f"{file.shown}: a snapshot may hold at most {MAX_SNAPSHOT_CHARACTERS >> 20} MB of tables; "
+                "track the portal in parts"
+            )
+        self._characters, self.read[digest] = characters, sheets
+        return sheets
+
+
+def read_portal(files: Sequence[DatedFile], spool: Spool, monitor: Monitor[Any]) -> list[InputError]:
+    """Spool the snapshots of one portal, and return what was wrong with any of their files."""
+    context = Context(None, storable(files[0].history))
+    ids = sorted({dated.revision for dated in files})
+    times = dict(zip(ids, dates_of(ids, files[0].origin), strict=True))
+    ordered = sorted(files, key=lambda dated: (times[dated.revision], dated.revision))
+    errors = []
+    snapshot = PortalSnapshot()
+    for done, (revision, group) in enumerate(groupby(ordered, key=lambda dated: dated.revision)):
+        snapshot = PortalSnapshot(known=snapshot.read)
+        for dated in group:
+            monitor.progress(f"Reading {context}", done, len(ids))
+            snapshot.add(dated.file)
+        snapshot.save(spool, context, revision, times[revision], files[0].origin)
+        errors += snapshot.errors
+    return errors
+
+
+def _as_csv(table: Table) -> str:
+    return to_csv(map(_tidy_row, [table.header, *(row.cells for row in table.rows)]))
+
+
+def _tidy_row(cells: Sequence[str]) -> Sequence[str]:
+    joined = "".join(cells)
+    return cells if joined.isprintable() and "  " not in joined else [tidy(cell) for cell in cells]

@@ -1,0 +1,46 @@
+import pytest
+
+from linkmill.services.revisions import TrackSettings, track
+from linkmill.shared.errors import InputError
+
+BEDS = "Ward,Beds\nNörth wing,12\nSouth wing,30\n"
+BUSES = "Line,Stops,Depot\nRing,14,East\nHarbour,9,West\n"
+
+
+def rows(report):
+    return [(row.context, row.revision, row.kind, row.name) for page in report.results for row in page.instances()]
+
+
+def test_dated_folders_of_data_files_are_one_portal(folder, store, conforms):
+    site = folder({"2024-01-01/beds.csv": BEDS, "2024-01-01/logo.png": b"x", "2024-02-01/health/2020/wards.CSV": BEDS})
+    report = track(site, store)
+    assert rows(report) == [
+        ("site", "2024-01-01", "dataset", "beds.csv"),
+        ("site", "2024-02-01", "dataset", "health/2020/wards.CSV"),
+    ]
+    assert report.summary.versions == 1
+    conforms(store)
+
+
+def test_a_file_saved_in_another_way_is_no_change(folder, store):
+    site = folder(
+        {
+            "2024/01/01/beds.csv": BEDS,
+            "2024/01/02/beds.tsv": BEDS.replace(",", "\t").encode("utf-16"),
+            "2024/2024-01-03/beds.csv": "Beds per ward\r\n\r\n" + BEDS.replace(",", ";").replace("\n", "\r\n"),
+        }
+    )
+    report = track(site, store)
+    assert (report.results[0].revisions, report.summary.versions) == (("2024-01-01", "2024-01-02", "2024-01-03"), 1)
+
+
+def test_one_snapshot_is_added_under_the_name_of_its_portal(folder, store):
+    snapshot = folder({"2024-01-01/beds.csv": BEDS}) / "2024-01-01"
+    with pytest.raises(InputError, match="--name"):
+        track(snapshot, store)
+    assert rows(track(snapshot, store, TrackSettings(name="city"))) == [("city", "2024-01-01", "dataset", "beds.csv")]
+
+
+def test_data_files_without_a_dated_folder_are_refused(folder, store):
+    with pytest.raises(InputError, match=r"beds\.csv: it is in no dated folder"):
+        track(folder({"beds.csv": BEDS}), store)
