@@ -7,6 +7,7 @@ from datetime import datetime
 from linkmill.services.snippets.findings import Candidate, Finding, merge, without
 from linkmill.services.snippets.graphs import Dossier, snippet_iri
 from linkmill.services.snippets.pages import Page
+from linkmill.services.snippets.ranking.features import Passage
 from linkmill.services.snippets.ranking.models import score
 from linkmill.services.snippets.ranking.order import best_first, worth
 from linkmill.services.snippets.values import Entity, Scores, Snippet
@@ -44,7 +45,7 @@ class Updater:
         has_new_clues = entity.clues != stored.entity.clues
         earlier = without(stored.snippets, search.namesake_pages) if has_new_clues else stored.snippets
         findings = _shortlist(entity, merge(search.candidates, earlier), self.limit)
-        scores = score([(finding.wording.text, entity) for finding in findings], self.encoder)
+        scores = score([Passage(finding.wording.text, entity) for finding in findings], self.encoder)
         met = [self._snippet(entity, *pair) for pair in zip(findings, scores, strict=True)]
         snippets = {snippet.iri: snippet for snippet in [*earlier, *met]}
         duplicates = sum(finding.passages - 1 for finding in findings)
@@ -67,6 +68,6 @@ class Updater:
 
 def _shortlist(entity: Entity, findings: Sequence[Finding], limit: int) -> list[Finding]:
     """The best by the models that need no encoder, and all that are stored already."""
-    rough = score([(finding.wording.text, entity) for finding in findings], None)
+    rough = score([Passage(finding.wording.text, entity) for finding in findings], None)
     ranked = sorted(zip(findings, rough, strict=True), key=lambda pair: -worth(pair[1], pair[0].fit))
     return [finding for place, (finding, _) in enumerate(ranked) if place < limit or finding.stored]

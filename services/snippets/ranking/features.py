@@ -2,7 +2,9 @@
 
 import math
 import re
+from dataclasses import dataclass
 from itertools import pairwise
+from urllib.parse import urlsplit
 
 from linkmill.services.snippets.text.names import full_names, stem
 from linkmill.services.snippets.text.words import fold, fold_text, folded_words, words
@@ -10,6 +12,7 @@ from linkmill.services.snippets.values import Entity
 
 _VOWEL_GROUP = re.compile("[aeiouyаеиоуыэюяαεηιουω]+")
 _SENTENCE_BREAK = re.compile(r"""\w{3}[.!?]["”]? +["“]?[^\Wa-z\d]|[。！？].""")
+_ENCLOSING_QUOTES = re.compile(r'^"(.*)"$', re.DOTALL)
 _COMPLEX_SYLLABLES = 3
 _OPENING_WORDS = 4
 # English only. In other languages the encoder alone supplies the meaning.
@@ -32,7 +35,31 @@ _CUES = {
 }
 
 
-def features(text: str, entity: Entity) -> dict[str, float]:
+@dataclass(frozen=True)
+class Origin:
+    """How a passage was found: the thesis's search-engine and source features, less PageRank, which is closed."""
+
+    url: str
+    rank: float
+    """The page's place in the merged results, from 1."""
+    providers: tuple[str, ...]
+    main_share: float
+    """The share of the page's characters that are main content."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    entity: Entity
+    origin: Origin | None = None
+
+    @property
+    def unquoted(self) -> str:
+        return _ENCLOSING_QUOTES.sub(r"\1", self.text.strip())
+
+
+def features(passage: Passage) -> dict[str, float]:
+    text, entity = passage.unquoted, passage.entity
     tokens = words(text) or [""]
     folded = fold_text(text)
     sentences = 1 + len(_SENTENCE_BREAK.findall(text))
@@ -41,7 +68,18 @@ def features(text: str, entity: Entity) -> dict[str, float]:
         | _syntax(text, tokens, sentences)
         | _semantics(tokens, entity)
         | {f"cue_{name}": float(cue.search(folded) is not None) for name, cue in _CUES.items()}
+        | (_source(passage.origin) if passage.origin else {})
     )
+
+
+def _source(origin: Origin) -> dict[str, float]:
+    domain = (urlsplit(origin.url).hostname or "").rpartition(".")[2]
+    return {
+        "reciprocal_rank": 1 / max(origin.rank, 1),
+        "main_share": origin.main_share,
+        f"domain_{domain if domain.isalpha() else 'none'}": 1.0,
+        **{f"provider_{provider}": 1.0 for provider in origin.providers},
+    }
 
 
 def _readability(tokens: list[str], sentences: int) -> dict[str, float]:

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from linkmill.services.snippets.ranking.models import Passage, ranking_encoder, score
+from linkmill.services.snippets.ranking.features import Passage
+from linkmill.services.snippets.ranking.models import ranking_encoder, score
 from linkmill.services.snippets.values import Entity, RankSettings, RankSummary, ScoredSentence
 from linkmill.shared.errors import InputError, LimitError
 from linkmill.shared.inputs import InputFile, InputLike, read_input
@@ -33,8 +34,8 @@ def rank(
         def progress(done: int, _: int, before: int = start) -> None:
             monitor.progress("Scoring sentences", before + done, len(lines))
 
-        monitor.results(list(map(ScoredSentence, records, score(passages, encoder, progress))))
-    return monitor.report(RankSummary(len(lines), len({entity.name for _, (_, entity) in lines})))
+        monitor.results(list(map(ScoredSentence, records, score(passages, encoder, progress=progress))))
+    return monitor.report(RankSummary(len(lines), len({passage.entity.name for _, passage in lines})))
 
 
 def _read(file: InputFile) -> Iterator[tuple[str, Passage]]:
@@ -59,4 +60,4 @@ def _passage(line: str, place: str) -> Passage:
     for key in ("text", "entity"):
         if not isinstance(record, dict) or not isinstance(record.get(key), str) or not record[key].strip():
             raise InputError(f'{place} has no "{key}"; {_EXAMPLE}')
-    return storable(record["text"]), Entity(record["entity"], concept=str(record.get("concept") or ""))
+    return Passage(storable(record["text"]), Entity(record["entity"], concept=str(record.get("concept") or "")))

@@ -2,26 +2,24 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
-from linkmill.services.snippets.ranking.features import features
-from linkmill.services.snippets.values import Entity, RankSettings, Scores
+from linkmill.services.snippets.ranking.features import Passage, features
+from linkmill.services.snippets.values import RankSettings, Scores
 from linkmill.shared.encoder import NO_ENCODER, Encoder, open_encoder
 from linkmill.shared.encoder.choices import WAYS_OUT
 from linkmill.shared.errors import UnavailableError
 
 QUESTIONS = tuple(field.name for field in fields(Scores))
 Matrix = NDArray[np.float64]
-Passage = tuple[str, Entity]
+Progress = Callable[[int, int], None]
 
-_ENCLOSING_QUOTES = re.compile(r'^"(.*)"$', re.DOTALL)
 # A feature far outside the training range, as in another script, may not decide alone.
 _MOST_DEVIATIONS = 3
 # Both chosen by cross-validation by entity on the labels: see tests/training/snippets/train.py.
@@ -39,55 +37,72 @@ class Weights:
     coefficients: dict[str, list[float]]
     intercepts: dict[str, float]
 
-    def predict(self, inputs: Matrix) -> Matrix:
-        """A row of scores per passage, in the order of `QUESTIONS`."""
-        coefficients = np.array([self.coefficients[question] for question in QUESTIONS])
-        odds = self.standardise(inputs) @ coefficients.T + [self.intercepts[question] for question in QUESTIONS]
-        return np.asarray(1 / (1 + np.exp(-odds)))
+    @classmethod
+    def from_json(cls, text: str) -> "Weights":
+        return cls(**json.loads(text))
 
-    def standardise(self, inputs: Matrix) -> Matrix:
-        count = len(self.features)
-        plain = np.clip((inputs[:, :count] - self.means) / self.deviations, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
-        return np.hstack([plain, inputs[:, count:]])
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
 
+    @property
+    def version(self) -> str:
+        return hashlib.sha256(self.to_json().encode()).hexdigest()[:16]
 
-def feature_names() -> list[str]:
-    return list(features("", Entity("")))
-
-
-def model_inputs(
-    passages: Sequence[Passage], encoder: Encoder | None, progress: Callable[[int, int], None] | None = None
-) -> Matrix:
-    texts = [_ENCLOSING_QUOTES.sub(r"\1", text.strip()) for text, _ in passages]
-    entities = [entity for _, entity in passages]
-    plain = np.array([list(features(text, entity).values()) for text, entity in zip(texts, entities, strict=True)])
-    if encoder is None:
-        return plain
-    meanings = encoder.encode(texts, progress=progress)
-    # The thesis's semantic features again, by meaning: how near the text is to the entity, and to its concept.
-    topics = ([entity.name for entity in entities], [entity.concept or entity.name for entity in entities])
-    nearness = np.column_stack([(meanings * encoder.encode(topic)).sum(axis=1) for topic in topics])
-    return np.hstack([plain, MEANING_SCALE * nearness, MEANING_SCALE * meanings])
+    def inputs(self, passages: Sequence[Passage], encoder: Encoder | None, progress: Progress | None = None) -> Matrix:
+        """A feature that a passage lacks, such as the rank of a sentence that no search found, counts as average."""
+        standard = np.nan_to_num((_table(passages, self.features) - self.means) / self.deviations)
+        plain = np.clip(standard, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+        return np.hstack([plain, _meanings(passages, encoder, progress)]) if encoder else plain
 
 
-def fit(inputs: Matrix, answers: Mapping[str, Sequence[float]], regularisation: float = REGULARISATION) -> Weights:
-    """`answers` has a value per question and passage: 0 for no, 0.5 for somewhat, 1 for yes."""
+def score(
+    passages: Sequence[Passage],
+    encoder: Encoder | None,
+    weights: Weights | None = None,
+    progress: Progress | None = None,
+) -> list[Scores]:
+    """`weights` must have been fitted with this encoder. Without them, the shipped ones serve."""
+    if not passages:
+        return []
+    weights = weights or shipped_weights(encoder)
+    coefficients = np.array([weights.coefficients[question] for question in QUESTIONS])
+    intercepts = [weights.intercepts[question] for question in QUESTIONS]
+    odds = weights.inputs(passages, encoder, progress) @ coefficients.T + intercepts
+    return [Scores(*row) for row in (1 / (1 + np.exp(-odds))).round(4).tolist()]
+
+
+def fit(passages: Sequence[Passage], answers: Mapping[str, Sequence[float]], encoder: Encoder | None) -> Weights:
+    """`answers` has a value per question and passage: 0 for no, 0.5 for somewhat, 1 for yes, NaN for none.
+
+    Each question needs an answer. The weights have search-engine and source features if any passage has an origin.
+    """
     from sklearn.linear_model import LogisticRegression  # slow to import, and a harvest does not need it
 
-    names = feature_names()
-    plain = inputs[:, : len(names)]
-    deviations = np.where(plain.std(axis=0) > 0, plain.std(axis=0), 1)
-    weights = Weights(names, plain.mean(axis=0).round(5).tolist(), deviations.round(5).tolist(), {}, {})
-    # Each passage counts as a yes and as a no, weighted by its answer, so that "somewhat" is half of each.
-    doubled = np.tile(weights.standardise(inputs), (2, 1))
-    classes = np.repeat([1, 0], len(inputs))
+    names = list(dict.fromkeys(name for passage in passages for name in features(passage)))
+    table = _table(passages, names)
+    means, deviations = np.nanmean(table, axis=0).round(5), np.nanstd(table, axis=0).round(5)
+    weights = Weights(names, means.tolist(), np.where(deviations > 0, deviations, 1).tolist(), {}, {})
+    inputs = weights.inputs(passages, encoder)
     for question in QUESTIONS:
-        yes = np.array(answers[question])
-        model = LogisticRegression(C=regularisation, max_iter=1000)
+        is_answered = ~np.isnan(answers[question])
+        yes = np.array(answers[question])[is_answered]
+        # Each passage counts as a yes and as a no, weighted by its answer, so that "somewhat" is half of each.
+        doubled, classes = np.tile(inputs[is_answered], (2, 1)), np.repeat([1, 0], len(yes))
+        model = LogisticRegression(C=REGULARISATION, max_iter=1000)
         model.fit(doubled, classes, sample_weight=np.concatenate([yes, 1 - yes]))
         weights.coefficients[question] = model.coef_[0].round(5).tolist()
         weights.intercepts[question] = round(float(model.intercept_[0]), 5)
     return weights
+
+
+@cache
+def shipped_weights(encoder: Encoder | None) -> Weights:
+    name = encoder.name if encoder else NO_ENCODER
+    return Weights.from_json((files(__package__) / f"weights-{name}.json").read_text(encoding="utf-8"))
+
+
+def weights_version(encoder: Encoder | None) -> str:
+    return shipped_weights(encoder).version
 
 
 def ranking_encoder(settings: RankSettings) -> Encoder | None:
@@ -99,23 +114,16 @@ def ranking_encoder(settings: RankSettings) -> Encoder | None:
         raise UnavailableError(f"{cause}--encoder none ranks without a model") from error
 
 
-def weights_version(encoder: Encoder | None) -> str:
-    return hashlib.sha256(_shipped_json(encoder)).hexdigest()[:16]
+def _table(passages: Sequence[Passage], names: Sequence[str]) -> Matrix:
+    """A provider or domain that a known origin does not have is 0. All that an unknown origin would tell is NaN."""
+    rows = ((features(passage), 0.0 if passage.origin else np.nan) for passage in passages)
+    return np.array([[row.get(name, missing) for name in names] for row, missing in rows])
 
 
-def _shipped_json(encoder: Encoder | None) -> bytes:
-    return (files(__package__) / f"weights-{encoder.name if encoder else NO_ENCODER}.json").read_bytes()
-
-
-@cache
-def _shipped_weights(encoder: Encoder | None) -> Weights:
-    return Weights(**json.loads(_shipped_json(encoder)))
-
-
-def score(
-    passages: Sequence[Passage], encoder: Encoder | None, progress: Callable[[int, int], None] | None = None
-) -> list[Scores]:
-    if not passages:
-        return []
-    weights = _shipped_weights(encoder)
-    return [Scores(*row) for row in weights.predict(model_inputs(passages, encoder, progress)).round(4).tolist()]
+def _meanings(passages: Sequence[Passage], encoder: Encoder, progress: Progress | None) -> Matrix:
+    vectors = encoder.encode([passage.unquoted for passage in passages], progress=progress)
+    entities = [passage.entity for passage in passages]
+    # The thesis's semantic features again, by meaning: how near the text is to the entity, and to its concept.
+    topics = ([entity.name for entity in entities], [entity.concept or entity.name for entity in entities])
+    nearness = np.column_stack([(vectors * encoder.encode(topic)).sum(axis=1) for topic in topics])
+    return MEANING_SCALE * np.hstack([nearness, vectors], dtype=np.float64)

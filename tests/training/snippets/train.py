@@ -7,8 +7,6 @@ documents.py and the offsets of a sentence in it.
 """
 
 import csv
-import dataclasses
-import json
 import sys
 from pathlib import Path
 
@@ -17,7 +15,8 @@ from scipy.stats import spearmanr
 from sklearn.model_selection import GroupKFold
 
 from linkmill.services.snippets import ranking
-from linkmill.services.snippets.ranking.models import QUESTIONS, fit, model_inputs
+from linkmill.services.snippets.ranking.features import Passage
+from linkmill.services.snippets.ranking.models import QUESTIONS, fit, score
 from linkmill.services.snippets.values import ENCODERS, Entity
 from linkmill.shared.encoder import open_encoder
 from tests.training.snippets.documents import read_documents
@@ -31,7 +30,10 @@ def read_labels(corpus):
     with Path(__file__).with_name("labels.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     passages = [
-        (documents[row["document"]][int(row["start"]) : int(row["end"])], Entity(row["entity"], concept=row["concept"]))
+        Passage(
+            documents[row["document"]][int(row["start"]) : int(row["end"])],
+            Entity(row["entity"], concept=row["concept"]),
+        )
         for row in rows
     ]
     return passages, {question: np.array([ANSWERS[row[question]] for row in rows]) for question in QUESTIONS}
