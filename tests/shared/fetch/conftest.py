@@ -1,0 +1,28 @@
+import pytest
+
+from linkmill.shared.fetch import Fetcher
+from tests.support.web import Site
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("LINKMILL_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache" / "http"
+
+
+@pytest.fixture
+def site():
+    with Site() as started:
+        yield started
+
+
+@pytest.fixture
+def other():
+    with Site() as started:
+        yield started
+
+
+@pytest.fixture
+def fetcher(cache):
+    with Fetcher(allowed_hosts=["127.0.0.1"]) as opened:
+        yield opened
