@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linkmill.services.snippets import Entity, RankSettings, rank
-from linkmill.services.snippets.ranking.models import _shipped_weights, feature_names, fit, model_inputs, score
+from linkmill.services.snippets.ranking.features import Origin, Passage, features
+from linkmill.services.snippets.ranking.models import QUESTIONS, Weights, fit, score, shipped_weights
 from linkmill.shared.encoder import open_encoder
 from linkmill.shared.errors import InputError
 from tests.training.snippets.train import read_labels
@@ -54,16 +55,26 @@ def test_a_faulty_line_is_named(tmp_path, line, cause):
 
 @given(st.text(), st.text())
 def test_any_text_scores_between_zero_and_one(text, name):
-    (scores,) = score([(text, Entity(name))], None)
+    (scores,) = score([Passage(text, Entity(name))], None)
     assert all(0 <= value <= 1 for value in vars(scores).values())
 
 
 @pytest.mark.parametrize("encoder", ["minilm", "none"])
 def test_the_shipped_weights_are_for_todays_features(encoder):
-    assert _shipped_weights(open_encoder(encoder)).features == feature_names()
+    assert shipped_weights(open_encoder(encoder)).features == list(features(Passage("", Entity(""))))
+
+
+def test_weights_fitted_to_judged_snippets_use_their_origin():
+    def found_by(provider):
+        return Passage(DULL, Entity("Marie Curie"), Origin("https://example.org/", 1, (provider,), 0.5))
+
+    passages, given = [found_by("wiki"), found_by("feed")] * 50, [1, 0] * 49 + [float("nan")] * 2
+    weights = Weights.from_json(fit(passages, dict.fromkeys(QUESTIONS, given), None).to_json())
+    wiki, unknown, feed = score([passages[0], Passage(DULL, Entity("Marie Curie")), passages[1]], None, weights)
+    assert wiki.curiosity > unknown.curiosity > feed.curiosity
 
 
 def test_the_shipped_weights_follow_from_the_labels(corpus):
     passages, answers = read_labels(corpus)
-    for question, fitted in fit(model_inputs(passages, None), answers).coefficients.items():
-        assert fitted == pytest.approx(_shipped_weights(None).coefficients[question], abs=0.005)
+    for question, fitted in fit(passages, answers, None).coefficients.items():
+        assert fitted == pytest.approx(shipped_weights(None).coefficients[question], abs=0.005)
