@@ -10,9 +10,13 @@ from pyoxigraph import QuerySolution, QuerySolutions
 
 from linkmill.shared.inputs import InputLike
 from linkmill.shared.rdf.graph import Graph
-from linkmill.shared.rdf.terms import iri, mint
+from linkmill.shared.rdf.namespaces import LM
+from linkmill.shared.rdf.terms import Term, iri, mint
 
 DEFAULT_BASE_IRI = "http://localhost:8000/id/"
+PUBLICATION_TIME = Term(f'""^^{LM.publishedAt}')
+"""A value that the writer replaces with the time of the publication. It is later for each checkpoint than for the one
+before, whatever the clock does, so a reader that goes on from the last time that it saw misses nothing."""
 BATCH_QUADS = 100_000
 """A job that has many graphs publishes about this many quads at a time, to spread the cost of a checkpoint."""
 

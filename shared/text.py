@@ -1,21 +1,16 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
+import chardet
 
 from linkmill.shared.errors import InputError
 
-ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258"),
-    *("latin_1", "iso8859_2", "koi8_r", "gb18030", "big5", "cp932", "euc_jp", "cp949"),
-]
-"""What editors, spreadsheets and web sites save. With all of its encodings to choose from, charset-normalizer takes
-some short files, even valid UTF-8, for ones that nobody uses."""
-
 
 def decode(data: bytes, shown: str) -> str:
-    """Decode a file in whatever encoding it was saved. `shown` names it in the error."""
-    match = from_bytes(data, cp_isolation=ENCODINGS).best()
-    if match is None:
+    """Decode a file in any encoding that today's programs save. `shown` names it in the error."""
+    # Not charset-normalizer, which takes Spanish in Windows-1252 for Windows-1250, and some valid UTF-8 for others.
+    encoding = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1, prefer_superset=True
+    )["encoding"]
+    if encoding is None:
         raise InputError(f"{shown}: this is not a text file")
-    return str(match)
+    return data.decode(encoding, errors="replace")

@@ -1,34 +1,43 @@
 """A publication, parsed and checked, and how it is applied to a database."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from itertools import chain, islice
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store, parse, serialize
 
+from linkmill.services.store.folder import State
 from linkmill.shared.errors import InputError, StaleError
+from linkmill.shared.rdf.blocks import Blocks
+from linkmill.shared.rdf.graph import Graph
 from linkmill.shared.rdf.namespaces import PREFIXES
-from linkmill.shared.store import Publication, catalogue_graph
+from linkmill.shared.rdf.terms import literal
+from linkmill.shared.store import PUBLICATION_TIME, Publication, catalogue_graph
 
 BULK_QUADS = 1000
 """`bulk_load` is three times as fast as `load`, but leaves files behind however little it loads."""
+LOAD_BYTES = 48 << 20
+"""The most text in one load, which takes several times that in memory. A job's usual batch fits."""
+_QUADS_PER_BLOCK = 20_000
 _GRAPH_VERSION = NamedNode(PREFIXES["lm"] + "graphVersion")
 
 
 @dataclass
 class GraphChange:
     graph: NamedNode
-    replacement: bytes | None = None
-    """Canonical N-Quads, like the next two."""
-    removed: bytes = b""
-    added: bytes = b""
+    replacement: Blocks | None = None
+    """Canonical N-Quads in blocks of whole lines, like the next two."""
+    removed: Blocks = field(default_factory=Blocks)
+    added: Blocks = field(default_factory=Blocks)
 
     def version_after(self, before: str) -> str:
         """A replaced graph's version depends on its text alone, so publishing the same again changes nothing."""
         if self.replacement is not None:
             before = _digest(self.replacement) if self.replacement else ""
         if self.added or (before and self.removed):
-            return _digest(before.encode(), self.removed, b"+", self.added)
+            return _digest(chain([before.encode()], self.removed, [b"+"], self.added))
         return before
 
 
@@ -52,13 +61,12 @@ def parse_publication(publication: Publication) -> Changes:
         changes.by_graph.setdefault(graph.name, GraphChange(_node(graph.name)))
     for graph in publication.replace:
         change = changes.by_graph[graph.name]
-        change.replacement = (change.replacement or b"") + _nquads(change.graph, graph.ntriples())
+        change.replacement = change.replacement or Blocks()
+        _append_nquads(graph, change.replacement)
     for graph in publication.remove:
-        change = changes.by_graph[graph.name]
-        change.removed += _nquads(change.graph, graph.ntriples())
+        _append_nquads(graph, changes.by_graph[graph.name].removed)
     for graph in publication.add:
-        change = changes.by_graph[graph.name]
-        change.added += _nquads(change.graph, graph.ntriples())
+        _append_nquads(graph, changes.by_graph[graph.name].added)
     return changes
 
 
@@ -71,10 +79,10 @@ def check(database: Store, base_iri: str, changes: Changes) -> None:
             raise StaleError(f"<{name}> was changed by another run in the meantime; run again")
 
 
-def apply(database: Store, base_iri: str, batch: Sequence[Changes]) -> bool:
+def apply(database: Store, state: State, batch: Sequence[Changes]) -> bool:
     """Apply publications on different graphs as one load. Not atomic. Returns whether anything changed."""
-    catalogue = NamedNode(catalogue_graph(base_iri))
-    to_load: list[bytes] = []
+    catalogue = NamedNode(catalogue_graph(state.base_iri))
+    to_load: list[Iterable[bytes]] = []
     changed = False
     for change in (change for changes in batch for change in changes.by_graph.values()):
         before = _version(database, catalogue, change.graph)
@@ -87,22 +95,37 @@ def apply(database: Store, base_iri: str, batch: Sequence[Changes]) -> bool:
             if change.replacement is not None:
                 database.remove_graph(change.graph)
         if change.removed:
-            _load(database, [change.replacement or b""])
-            for quad in parse(change.removed, RdfFormat.N_QUADS, lenient=True):
+            _load(database, state, change.replacement or ())
+            for quad in parse(change.removed.open(), RdfFormat.N_QUADS, lenient=True):
                 database.remove(quad)
         else:
-            to_load.append(change.replacement or b"")
+            to_load.append(change.replacement or ())
         to_load.append(change.added)
         if after:
-            to_load.append(f'{change.graph} {_GRAPH_VERSION} "{after}" {catalogue} .\n'.encode())
-    _load(database, to_load)
+            to_load.append([f'{change.graph} {_GRAPH_VERSION} "{after}" {catalogue} .\n'.encode()])
+    _load(database, state, chain.from_iterable(to_load))
     return changed
 
 
-def _load(database: Store, parts: Iterable[bytes]) -> None:
-    nquads = b"".join(parts)
-    load = database.bulk_load if nquads.count(b"\n") > BULK_QUADS else database.load
-    load(nquads, RdfFormat.N_QUADS, lenient=True)  # checked when it was parsed
+def _load(database: Store, state: State, blocks: Iterable[bytes]) -> None:
+    now = literal(datetime.fromtimestamp(0, UTC) + timedelta(microseconds=state.published))
+    # With the space before it, the placeholder cannot be the end of a text, where a quote is escaped.
+    placeholder, value = f" {PUBLICATION_TIME} ".encode(), f" {now} ".encode()
+    for nquads in _joined(block.replace(placeholder, value) for block in blocks):
+        load = database.bulk_load if nquads.count(b"\n") > BULK_QUADS else database.load
+        load(nquads, RdfFormat.N_QUADS, lenient=True)  # checked when it was parsed
+
+
+def _joined(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    gathered: list[bytes] = []
+    size = 0
+    for block in blocks:
+        gathered.append(block)
+        if (size := size + len(block)) >= LOAD_BYTES:
+            yield b"".join(gathered)
+            gathered, size = [], 0
+    if gathered:
+        yield b"".join(gathered)
 
 
 def _version(database: Store, catalogue: NamedNode, graph: NamedNode) -> str:
@@ -119,17 +142,17 @@ def _node(name: str) -> NamedNode:
         raise InputError(f"{name!r} cannot name a graph: {error}") from None
 
 
-def _nquads(graph: NamedNode, ntriples: bytes) -> bytes:
+def _append_nquads(graph: Graph, blocks: Blocks) -> None:
+    triples = parse(graph.blocks().open(), RdfFormat.N_TRIPLES, rename_blank_nodes=True)
     try:
-        triples = parse(ntriples, RdfFormat.N_TRIPLES, rename_blank_nodes=True)
-        canonical = serialize(triples, format=RdfFormat.N_TRIPLES) or b""
+        while canonical := serialize(islice(triples, _QUADS_PER_BLOCK), format=RdfFormat.N_TRIPLES):
+            # In canonical N-Triples, a line ends so and nothing else does.
+            blocks.append(canonical.replace(b" .\n", f" <{graph.name}> .\n".encode()))
     except SyntaxError as error:
-        raise InputError(f"{graph}: the triples are not valid N-Triples: {error.msg}") from None
-    # In canonical N-Triples, a line ends so and nothing else does.
-    return canonical.replace(b" .\n", f" {graph} .\n".encode())
+        raise InputError(f"<{graph.name}>: the triples are not valid N-Triples: {error.msg}") from None
 
 
-def _digest(*parts: bytes) -> str:
+def _digest(parts: Iterable[bytes]) -> str:
     digest = hashlib.sha256()
     for part in parts:
         digest.update(part)

@@ -13,6 +13,7 @@ import json
 import os
 import shutil
 import socket
+import time
 import uuid
 import weakref
 from dataclasses import asdict, dataclass
@@ -30,7 +31,12 @@ class State:
     base_iri: str
     checkpoint: int = 0
     """0 until something is published."""
+    published: int = 0
+    """The checkpoint's time, in microseconds since 1970."""
     format: int = FORMAT
+
+    def following(self) -> "State":
+        return State(self.base_iri, self.checkpoint + 1, max(time.time_ns() // 1000, self.published + 1))
 
 
 class Checkpoint:
@@ -149,9 +155,8 @@ class StoreFolder:
             if path.suffix != ".sst" or not _linked(path, target / path.name):
                 shutil.copyfile(path, target / path.name)
 
-    def commit(self, database: pyoxigraph.Store, before: State, base_iri: str) -> State:
+    def commit(self, database: pyoxigraph.Store, before: State, after: State) -> None:
         """Make the database's content the store's, durably. A crash at any point leaves the old or the new."""
-        after = State(base_iri, before.checkpoint + 1)
         path, previous = self.checkpoint_path(after.checkpoint), self.checkpoint_path(before.checkpoint)
         database.backup(str(path))
         synced = {entry.inode() for entry in os.scandir(previous)} if before.checkpoint else set()
@@ -161,7 +166,6 @@ class StoreFolder:
         _sync(path)
         _sync(self._checkpoints)
         self._record(after)
-        return after
 
     def remove_unread_checkpoints(self, state: State) -> None:
         for path in self._checkpoints.iterdir():

@@ -1,7 +1,6 @@
 """The `Store` service."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import AsyncIterator
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -20,7 +19,7 @@ from linkmill.v1 import store_pb2 as pb
 from linkmill.v1.job_pb2 import FileChunk
 from linkmill.v1.store_pb2_grpc import StoreServicer, add_StoreServicer_to_server
 
-MOST_PUBLICATION_BYTES = 4 << 30
+MOST_PUBLICATION_BYTES = 16 << 30
 
 
 def register(server: grpc.aio.Server, store: HostedStore) -> str:
@@ -72,27 +71,22 @@ class _Store(StoreServicer):
 
 async def _gather(requests: AsyncIterator[pb.PublishRequest]) -> Publication:
     actions = pb.PublishRequest
-    triples: dict[int, dict[str, bytearray]] = {
-        action: defaultdict(bytearray) for action in (actions.ACTION_REPLACE, actions.ACTION_ADD, actions.ACTION_REMOVE)
+    graphs: dict[int, dict[str, Graph]] = {
+        actions.ACTION_REPLACE: {},
+        actions.ACTION_ADD: {},
+        actions.ACTION_REMOVE: {},
     }
     expects, size = {}, 0
     async for request in requests:
         if (size := size + request.ByteSize()) > MOST_PUBLICATION_BYTES:
             raise LimitError(f"a publication may hold at most {MOST_PUBLICATION_BYTES >> 30} GiB")
-        if request.action in triples:
-            triples[request.action][request.graph] += request.triples
+        if request.action in graphs:
+            graphs[request.action].setdefault(request.graph, Graph(request.graph)).extend(request.triples)
         elif request.action == actions.ACTION_EXPECT:
             expects[request.graph] = request.version
         elif request.action == actions.ACTION_COMMIT:
-            replace, add, remove = ([_graph(*item) for item in graphs.items()] for graphs in triples.values())
+            replace, add, remove = (list(by_name.values()) for by_name in graphs.values())
             return Publication(replace, add, remove, expects)
         else:
             raise InputError("each message of a publication needs an action")
     raise InputError("the publication ended without ACTION_COMMIT, so nothing was stored")
-
-
-def _graph(name: str, ntriples: bytearray) -> Graph:
-    try:
-        return Graph(name, ntriples.decode())
-    except UnicodeDecodeError:
-        raise InputError(f"<{name}>: the triples are not UTF-8") from None

@@ -1,5 +1,6 @@
 """The one writer. It changes a live copy of the newest checkpoint, and acknowledges once there is a newer one."""
 
+import dataclasses
 import os
 import shutil
 import threading
@@ -62,7 +63,7 @@ class Writer:
                 raise ClashError("the store is not empty; restore to a new one, or overwrite it with --replace")
             self._close_live()
             fill(self._open(empty=True))
-            self._commit(base_iri)
+            self._commit(dataclasses.replace(self.state.following(), base_iri=base_iri))
 
     def tidy(self) -> None:
         """Compact the store if it has come to need that. Publications wait in the meantime."""
@@ -72,7 +73,7 @@ class Writer:
             self._folder.remove_unread_checkpoints(self.state)
             if len(list(self._folder.checkpoint_path(self.state.checkpoint).glob("*.sst"))) > MOST_TABLE_FILES:
                 self._open().optimize()
-                self._commit(self.state.base_iri)
+                self._commit(self.state.following())
 
     def close(self) -> None:
         with self._turn:
@@ -97,8 +98,9 @@ class Writer:
             with self._disk_errors():
                 database = self._open()
                 batch = [waiting for waiting in batch if self._passes(database, waiting)]
-                if apply(database, self.state.base_iri, [waiting.changes for waiting in batch]):
-                    self._commit(self.state.base_iri)
+                after = self.state.following()
+                if apply(database, after, [waiting.changes for waiting in batch]):
+                    self._commit(after)
         except BaseException as error:
             batch = [waiting for waiting in batch if not waiting.outcome.done()]
             for waiting in batch:
@@ -128,8 +130,9 @@ class Writer:
             self._live = pyoxigraph.Store(self._live_path)
         return self._live
 
-    def _commit(self, base_iri: str) -> None:
-        self.state = self._folder.commit(self._open(), self.state, base_iri)
+    def _commit(self, after: State) -> None:
+        self._folder.commit(self._open(), self.state, after)
+        self.state = after
         with suppress(OSError):  # what is committed stays so, and the next commit tries again
             self._folder.remove_unread_checkpoints(self.state)
             if any(path.stat().st_size > MOST_MANIFEST_BYTES for path in self._live_path.glob("MANIFEST-*")):

@@ -2,21 +2,33 @@
 
 from collections.abc import Mapping, Sequence
 
+from linkmill.shared.rdf.blocks import Blocks
 from linkmill.shared.rdf.terms import Term
+
+_LINES_PER_BLOCK = 20_000
 
 
 class Graph:
-    """Triples kept as N-Triples text. It can be pickled, so a Dask task may return one."""
+    """Triples kept as N-Triples text, compressed as it grows. It can be pickled, so a Dask task may return one."""
 
     def __init__(self, name: str, ntriples: str = "") -> None:
         self.name = name
-        self._text = [ntriples]
-        self.size = ntriples.count("\n")
+        self._blocks = Blocks()
+        self._lines: list[str] = []
+        self.size = 0
         """The number of triples, repeats included."""
+        self.extend(ntriples.encode())
 
     def add(self, subject: Term, predicate: Term, value: Term) -> None:
-        self._text.append(f"{subject} {predicate} {value} .\n")
+        self._lines.append(f"{subject} {predicate} {value} .\n")
         self.size += 1
+        if len(self._lines) == _LINES_PER_BLOCK:
+            self.blocks()
+
+    def extend(self, ntriples: bytes) -> None:
+        """Add text. It may end anywhere, if the next call goes on from there."""
+        self.blocks().append(ntriples)
+        self.size += ntriples.count(b"\n")
 
     def describe(self, subject: Term, properties: Mapping[Term, Term | Sequence[Term] | None]) -> None:
         """Add a triple for each value of each property. None stands for no value."""
@@ -27,5 +39,11 @@ class Graph:
                 for value in values:
                     self.add(subject, predicate, value)
 
+    def blocks(self) -> Blocks:
+        """All the text so far."""
+        self._blocks.append("".join(self._lines).encode())
+        self._lines.clear()
+        return self._blocks
+
     def ntriples(self) -> bytes:
-        return "".join(self._text).encode()
+        return b"".join(self.blocks())

@@ -78,8 +78,9 @@ def _requests(publication: Publication) -> Iterator[PublishRequest]:
         (PublishRequest.ACTION_ADD, publication.add),
     ):
         for graph in graphs:
-            for piece in pieces(graph.ntriples()):
-                yield PublishRequest(action=action, graph=graph.name, triples=piece)
+            for block in graph.blocks() or [b""]:
+                for piece in pieces(block):
+                    yield PublishRequest(action=action, graph=graph.name, triples=piece)
     for name, version in publication.expects.items():
         yield PublishRequest(action=PublishRequest.ACTION_EXPECT, graph=name, version=version)
     yield PublishRequest(action=PublishRequest.ACTION_COMMIT)

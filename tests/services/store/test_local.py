@@ -1,14 +1,17 @@
 import json
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linkmill.services.store import open_store
+from linkmill.services.store import changes, open_store
 from linkmill.shared.errors import ClashError, InputError, NotFoundError, StaleError, StorageError
 from linkmill.shared.rdf.graph import Graph
-from linkmill.shared.store import Publication, catalogue_graph
+from linkmill.shared.rdf.namespaces import LM
+from linkmill.shared.rdf.terms import iri
+from linkmill.shared.store import PUBLICATION_TIME, Publication, catalogue_graph
 from tests.support.graphs import graph, values_in
 from tests.support.rdf import stored_quads
 
@@ -31,10 +34,11 @@ def test_publications_act_like_operations_on_sets(tmp_path_factory, steps):
                 assert expected[name] == before[name] or store.versions(name)[name] != versions[name]
 
 
-def test_a_large_graph_is_replaced_whole(store):
+def test_a_graph_of_several_blocks_and_loads_is_replaced_whole(store, monkeypatch):
+    monkeypatch.setattr(changes, "LOAD_BYTES", 1)
     store.publish(Publication(replace=[graph("urn:a", range(3000))]))
-    store.publish(Publication(replace=[graph("urn:a", range(2000, 4000))]))
-    assert values_in(store, "urn:a") == set(map(str, range(2000, 4000)))
+    store.publish(Publication(replace=[graph("urn:a", range(2000, 45_000))]))
+    assert values_in(store, "urn:a") == set(map(str, range(2000, 45_000)))
 
 
 def test_publishing_the_same_graph_again_takes_no_checkpoint(store):
@@ -141,3 +145,13 @@ def test_a_store_of_a_newer_format_is_refused(store):
     (store.folder.path / "store.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(StorageError, match=r"format 99.*upgrade"):
         open_store(store.folder.path)
+
+
+def test_each_publication_has_a_later_time_even_if_the_clock_goes_back(store, monkeypatch):
+    for name, clock in [("urn:a", 2 * 10**18), ("urn:b", 10**18)]:
+        monkeypatch.setattr(time, "time_ns", lambda clock=clock: clock)
+        stamped = graph(name, [f" {PUBLICATION_TIME} "])
+        stamped.add(iri(name), LM.publishedAt, PUBLICATION_TIME)
+        store.publish(Publication(add=[stamped]))
+    assert values_in(store, "urn:a") == {"2033-05-18T03:33:20Z", f" {PUBLICATION_TIME} "}
+    assert "2033-05-18T03:33:20.000001Z" in values_in(store, "urn:b")

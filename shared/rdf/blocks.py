@@ -1,0 +1,51 @@
+"""A long run of bytes that is kept compressed. RDF as lines of text repeats its IRIs, and shrinks twentyfold."""
+
+import io
+from collections.abc import Iterator
+from typing import IO, TYPE_CHECKING
+
+import zstandard
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+
+class Blocks:
+    """Gives back the blocks as they were appended."""
+
+    def __init__(self) -> None:
+        self._packed: list[bytes] = []
+        self._last = b""
+        """Not compressed, so that the usual graph, which has one block, costs nothing."""
+
+    def append(self, block: bytes) -> None:
+        if block:
+            if self._last:
+                self._packed.append(zstandard.compress(self._last, level=1))
+            self._last = block
+
+    def __iter__(self) -> Iterator[bytes]:
+        yield from map(zstandard.decompress, self._packed)
+        if self._last:
+            yield self._last
+
+    def __bool__(self) -> bool:
+        return bool(self._last)
+
+    def open(self) -> IO[bytes]:
+        return io.BufferedReader(_Reader(iter(self))) if self._packed else io.BytesIO(self._last)
+
+
+class _Reader(io.RawIOBase):
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self._blocks = blocks
+        self._current = io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer", /) -> int:
+        if count := self._current.readinto(buffer):
+            return count
+        self._current = io.BytesIO(next(self._blocks, b""))
+        return self._current.readinto(buffer)
