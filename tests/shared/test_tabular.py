@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from linkmill.shared.errors import InputError
 from linkmill.shared.inputs import read_input
-from linkmill.shared.tabular import read_table, write_csv
+from linkmill.shared.tabular import read_table, unguarded, write_csv, write_rows
 
 ROWS = [
     ("01", "Getreide, Hülsenfrüchte und Ölsaaten"),
@@ -62,7 +62,7 @@ def test_excels_separator_line_is_obeyed(tmp_path):
         ('code,label\n1,"one\n2,two\n3,"three"\n', "row 2 opens a quote"),
         ("code,label,parent\n1,one,\n2,tw", "row 3 breaks off"),
         ("code,label\n1,one\n2,two,three\n3,four\n", "row 3 has more cells"),
-        (b"PK\x03\x04rest", "workbook"),
+        (b"PK\x03\x04rest", "not a readable XLSX or XLS workbook"),
         (bytes(range(256)) * 4, "not a text file"),
         ("<!DOCTYPE html><p>Not found, sorry</p>", "not a table"),
         ("\n,,\n", "no rows"),
@@ -88,3 +88,11 @@ def test_text_that_looks_like_a_formula_stays_text_and_numbers_stay_numbers():
     output = io.StringIO()
     write_csv(output, ["a", "b", "c", "d"], [["=1+1", " @x", -0.5, "plain"]])
     assert output.getvalue().splitlines()[1] == "'=1+1,' @x,-0.5,plain"
+
+
+def test_a_negative_amount_is_no_formula_and_a_guarded_cell_can_be_read_back():
+    cells = ["-1.234,50", "-", "-1+cmd|x", "=A1", "'tis"]
+    output = io.StringIO()
+    write_rows(output, [cells], ";")
+    assert output.getvalue() == "-1.234,50;-;'-1+cmd|x;'=A1;'tis\r\n"
+    assert [unguarded(cell) for cell in output.getvalue().strip().split(";")] == cells

@@ -35,6 +35,8 @@ class Concept:
     preferred_labels: tuple[Label, ...] = ()
     """One per language, where the file tags its labels. Otherwise `label` is published, in the list's language."""
     alternative_labels: tuple[Label, ...] = ()
+    notes: tuple[Label, ...] = ()
+    """What the concept means or includes. Never what it excludes, which would point to other concepts."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,98 @@
+"""CSV and TSV files as people save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from linkmill.shared.errors import InputError
+from linkmill.shared.inputs import InputFile
+from linkmill.shared.tabular.table import SAMPLE_ROWS, Row, Table, expected_in, header_position, under_header
+from linkmill.shared.text import decode
+
+SEPARATORS = ",;\t|"  # the earlier one wins a tie
+
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)  # Excel's way to name the separator
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
+_MARKUP = re.compile(r"\s*(<[?!]|<html|\{\s*\"|\[\s*\{|%PDF)", re.IGNORECASE)
+
+
+def read_delimited(file: InputFile, expected: set[str]) -> Table:
+    text = _read_text(file)
+    named = _SEPARATOR_LINE.match(text)
+    if named:
+        text = text[named.end() :]
+    separator = named[1] if named else max(SEPARATORS, key=lambda each: _fit(text, each, expected))
+    rows = list(_rows(text, separator, file.shown))
+    if not rows or not text.strip(SEPARATORS + " \r\n"):
+        raise InputError(f"{file.shown}: the file holds no rows")
+    start = header_position(rows[:SAMPLE_ROWS], expected)
+    header, body = rows[start], rows[start + 1 :]
+    width = len(header.cells)
+    ends_early = [len(row.cells) < width for row in body]
+    if body and ends_early[-1] and sum(ends_early) == 1 and not text.endswith(("\n", "\r")):
+        raise InputError(f"{file.shown}: row {body[-1].number} breaks off; the file seems cut short, so copy it again")
+    for row in body:
+        if any(row.cells[width:]):
+            raise InputError(
+                f"{file.shown}: row {row.number} has more cells than the header in row {header.number}; "
+                f"put quotes around text that holds {separator!r}"
+            )
+    return Table(file.shown, header.cells, header.number, under_header(body, width), separator=separator)
+
+
+def _read_text(file: InputFile) -> str:
+    text = decode(file.path.read_bytes(), file.shown).removeprefix("\ufeff")
+    if _CONTROL_CHARACTER.search(text):
+        raise InputError(f"{file.shown}: this is not a text file; save the table as CSV")
+    if _MARKUP.match(text):
+        raise InputError(f"{file.shown}: this is a document or markup, not a table; save the table as CSV")
+    return text.removesuffix("\x1a")  # the end-of-file mark of DOS
+
+
+def _rows(text: str, separator: str, shown: str) -> Iterator[Row]:
+    """The rows that hold something."""
+    record: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in io.StringIO(text, newline=""):
+            record.append(line)
+            yield line
+
+    number = 0
+    try:
+        for number, cells in enumerate(csv.reader(lines(), delimiter=separator, skipinitialspace=True), 1):
+            # A stray quote within a line does no harm. One that swallows the next lines would lose rows.
+            if len(record) > 1 or record[0].count('"') % 2:
+                _check_quotes(record, separator, f"{shown}: row {number}")
+            record.clear()
+            stripped = tuple(cell.strip() for cell in cells)
+            if any(stripped):
+                yield Row(number, stripped)
+    except csv.Error as error:
+        raise InputError(f"{shown}: row {number + 1}: {error}; look for a quote that is never closed") from None
+
+
+def _check_quotes(record: list[str], separator: str, place: str) -> None:
+    try:
+        list(csv.reader(record, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise InputError(f"{place} opens a quote and does not close it; close it, or copy the whole file") from None
+
+
+def _fit(text: str, separator: str, expected: set[str]) -> tuple[int, float, float]:
+    """How well a separator explains the file: expected headings, rows as wide as the header, rows no wider."""
+    sample: list[Row] = []
+    try:
+        for row in islice(_rows(text, separator, ""), SAMPLE_ROWS):
+            sample.append(row)
+    except InputError:
+        pass  # if the rows before the fault make this the best separator, the real reading reports it
+    if not sample:
+        return 0, 0.0, 0.0
+    rows = sample[header_position(sample, expected) :]
+    width = len(rows[0].cells)
+    even = sum(len(row.cells) == width > 1 for row in rows) / len(sample)
+    contained = sum(len(row.cells) <= width for row in rows) / len(sample)
+    return expected_in(rows[0], expected), even, contained
