@@ -25,6 +25,18 @@ class Page:
     blocks: tuple[Block, ...]
     language_code: str
     fetched_at: datetime
+    summary: str = ""
+    """What the provider showed of the page for this entity, as plain text."""
+    rank: float = 1.0
+    """Its place in the entity's merged results, from 1."""
+    providers: tuple[str, ...] = ()
+    """Those that offered it for this entity."""
+
+    @property
+    def main_share(self) -> float:
+        """The share of the page's characters that are main content."""
+        main = sum(len(block.text) for block in self.blocks if block.is_main)
+        return main / max(1, sum(len(block.text) for block in self.blocks))
 
     @property
     def language(self) -> Language:
