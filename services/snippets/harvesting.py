@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from linkmill.services.snippets.entities import check_entities, complete, read_entities
-from linkmill.services.snippets.findings import Candidate
+from linkmill.services.snippets.extraction import find_passages
 from linkmill.services.snippets.graphs import Dossier, describe, entity_iri, read_dossiers
-from linkmill.services.snippets.passages import passages, read_for
 from linkmill.services.snippets.providers.folder import FolderProvider
 from linkmill.services.snippets.providers.interface import Provider, gather
 from linkmill.services.snippets.ranking.models import ranking_encoder, weights_version
-from linkmill.services.snippets.senses import Sense, choose_sense
 from linkmill.services.snippets.text.names import short_name
 from linkmill.services.snippets.text.words import fold_text
 from linkmill.services.snippets.updates import Search, Update, Updater
@@ -105,20 +103,13 @@ class _Harvester:
 
     def search(self, entity: Entity) -> Search:
         self._monitor.progress("Finding snippets", self._tally.entities, self._total)
-        readings = read_for(entity, gather(self._providers, entity))
-        if self._settings.keep_namesakes:
-            sense = Sense([(reading, 1.0) for reading in readings], [])
-        else:
-            rivals = [other for other in self._by_name[_shared_name(entity)] if other != entity]
-            sense = choose_sense(entity, readings, rivals)
-        candidates = [Candidate(quote, fit) for reading, fit in sense.fits for quote in passages(entity, reading)]
-        used = {reading.page.url for reading, _ in sense.fits}
-        search = Search(entity, candidates, [reading.page for reading in readings if reading.page.url not in used])
-        if explanation := _explain(search, sense):
-            self._monitor.note(f"{entity.key}: {explanation}")
+        rivals = [other for other in self._by_name[_shared_name(entity)] if other != entity]
+        search = find_passages(entity, gather(self._providers, entity), rivals, self._settings)
+        if search.note:
+            self._monitor.note(f"{entity.key}: {search.note}")
         self._tally.entities += 1
-        self._tally.used |= used
-        self._tally.named.update(reading.page.url for reading in readings)
+        self._tally.used |= search.used
+        self._tally.named.update(search.used, (page.url for page in search.namesake_pages))
         return search
 
     def publish(self, searches: Sequence[Search]) -> None:
@@ -164,20 +155,3 @@ class _Harvester:
 
 def _shared_name(entity: Entity) -> str:
     return fold_text(short_name(entity.name))
-
-
-def _explain(search: Search, sense: Sense) -> str:
-    """Why there are no snippets, or which sense was taken for want of a description."""
-    others = len(search.namesake_pages)
-    if not sense.fits and not others:
-        return "no page has this name"
-    if not sense.fits:
-        return f"no page fits the description ({others} set aside); describe it in other words, or use --keep-namesakes"
-    if not search.candidates:
-        return "its pages have no whole sentence that names it"
-    if sense.guessed_from and others:
-        return (
-            f"kept to the main sense ({', '.join(sense.guessed_from)}) and set aside {others} of "
-            f"{others + len(sense.fits)} pages; give a description to choose, or use --keep-namesakes"
-        )
-    return ""

@@ -21,6 +21,10 @@ class Search:
     entity: Entity
     candidates: list[Candidate]
     namesake_pages: list[Page]
+    used: frozenset[str] = frozenset()
+    """The URLs of the pages that are about the entity."""
+    note: str = ""
+    """Why there are no candidates, or which sense was taken for want of a description."""
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,9 @@ class _WordList(NamedTuple):
     links: str = ""
     """Other first words that need the sentence before."""
     speakers: str = ""
-    """Pronouns for a writer or reader, whom a snippet does not introduce."""
+    """Pronouns for a writer, whom a snippet does not introduce."""
     negations: str = ""
+    readers: str = ""
 
 
 _WORD_LISTS = {
@@ -30,6 +31,7 @@ _WORD_LISTS = {
         "furthermore nevertheless meanwhile here both another consequently besides likewise plus",
         "i me my we our",
         "not no never none nor neither without cannot t hardly barely nobody nothing",
+        "you your",
     ),
     "de": _WordList(
         "er sie sein seine seinen ihr ihre",
@@ -38,6 +40,7 @@ _WORD_LISTS = {
         "zudem dennoch hier dazu darum so",
         "ich mich mir wir uns unser unsere",
         "nicht kein keine keinen keinem keiner keines nie niemals ohne weder kaum nichts",
+        "du dein deine ihnen",
     ),
     "fr": _WordList(
         "il elle son sa ses",
@@ -45,6 +48,7 @@ _WORD_LISTS = {
         "ce cet cette ces cela celui celle mais et cependant toutefois ainsi donc puis pourtant ensuite",
         "je j nous notre nos",
         "ne n pas non jamais aucun aucune sans ni rien",
+        "vous votre vos",
     ),
     "es": _WordList(
         "ella su sus es fue nació murió",
@@ -52,6 +56,7 @@ _WORD_LISTS = {
         "este esta esto estos estas ese esa eso pero y además también así luego allí entonces",
         "yo nosotros nuestro nuestra",
         "no nunca jamás ningún ninguna ninguno sin ni tampoco nada",
+        "usted tu tus",
     ),
     "it": _WordList(
         "egli lui lei fu nacque morì",
@@ -59,6 +64,7 @@ _WORD_LISTS = {
         "questo questa questi queste ciò ma però tuttavia inoltre quindi poi qui",
         "io noi nostro nostra",
         "non mai nessun nessuna nessuno senza niente",
+        "tuo tua voi vostro",
     ),
     "pt": _WordList(
         "ele ela seu sua foi nasceu",
@@ -66,6 +72,7 @@ _WORD_LISTS = {
         "este esta isto esse essa isso mas porém contudo também assim",
         "eu nosso nossa",
         "não nunca jamais nenhum nenhuma sem nem nada",
+        "você teu tua",
     ),
     "nl": _WordList(
         "hij zij ze zijn haar",
@@ -73,6 +80,7 @@ _WORD_LISTS = {
         "dit deze dat die maar en toch echter daarom daarna ook bovendien hier",
         "ik wij we onze",
         "niet geen nooit zonder noch niets",
+        "u uw je jouw",
     ),
     "sv": _WordList(
         "han hon hans hennes",
@@ -80,6 +88,7 @@ _WORD_LISTS = {
         "detta denna dessa men och dock därför dessutom",
         "jag vi",
         "inte ej icke aldrig ingen inget inga utan",
+        "du din ditt dina",
     ),
     "pl": _WordList(
         "on ona jego jej był była",
@@ -87,6 +96,7 @@ _WORD_LISTS = {
         "ten ta te ale jednak ponadto dlatego potem",
         "ja my nasz nasza",
         "nie nigdy żaden żadna bez ani",
+        "twój twoja twoje",
     ),
     "ru": _WordList(
         "он она его её",
@@ -94,6 +104,7 @@ _WORD_LISTS = {
         "это этот эта эти но однако поэтому затем также",
         "я мы наш наша",
         "не нет ни никогда без",
+        "вы вам ваш ваши",
     ),
 }
 _GENITIVE_S = {"de", "nl", "sv", "da", "no", "nb", "nn", "lb"}
@@ -116,6 +127,7 @@ class Language:
     links: frozenset[str]
     speakers: frozenset[str]
     negations: frozenset[str]
+    readers: frozenset[str]
 
     @property
     def has_genitive_s(self) -> bool:

@@ -1,12 +1,14 @@
-"""Where a sentence names an entity: in full, by an alias, inflected, or by a surname."""
+"""Where a sentence names an entity: in full, by an alias, inflected, nearly so spelt, or by a surname."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from spacy.tokens import Doc, Token
 
 from linkmill.services.snippets.text.languages import Language
-from linkmill.services.snippets.text.names import full_names, is_form_of, is_initial, required_stems, short_name
+from linkmill.services.snippets.text.names import full_names, is_form_of, is_initial, required_words, short_name, stem
+from linkmill.services.snippets.text.spellings import is_near_spelling, outline
 from linkmill.services.snippets.text.words import fold, fold_text, folded_words, is_unspaced
 from linkmill.services.snippets.values import Entity
 
@@ -27,7 +29,10 @@ _MOST_MIDDLE_NAMES = 2
 class _Name:
     text: str
     tokens: tuple[str, ...]
-    stems: frozenset[str]
+    required: frozenset[str]
+
+    def may_be_in(self, folded: str) -> bool:
+        return all(stem(word) in folded or _has_near_spelling(folded, word) for word in self.required)
 
 
 class Mentions:
@@ -39,8 +44,15 @@ class Mentions:
         self._own_words = frozenset(folded_words(" ".join([entity.clues, entity.name, *entity.aliases])))
         self.is_person = not _PERSON_CONCEPTS.isdisjoint(folded_words(entity.concept))
         *given, last = short_name(entity.name).split()
+        if given and self.is_person:
+            self._names.append(self._name(f"{last}, {given[0]}"))  # as catalogues write it
         parts = [*given[:1], last] if given else []
         self._short_names = [self._name(part) for part in parts if self._can_stand_alone(part)]
+
+    def may_be_in(self, text: str) -> bool:
+        """A quick test that no text with a mention fails."""
+        folded = fold_text(text)
+        return any(name.may_be_in(folded) for name in [*self._names, *self._short_names])
 
     def has_full_name(self, text: str) -> bool:
         return self._has(text, self._names)
@@ -57,12 +69,12 @@ class Mentions:
 
     def _name(self, text: str) -> _Name:
         tokens = tuple(token.text for token in self._language.pipeline.make_doc(text))
-        return _Name(text, tokens, required_stems(text))
+        return _Name(text, tokens, required_words(text))
 
     def _has(self, text: str, names: list[_Name]) -> bool:
         # Few sentences pass this test, and only those are worth the tokenizer's time.
         folded = fold_text(text)
-        names = [name for name in names if all(stem in folded for stem in name.stems)]
+        names = [name for name in names if name.may_be_in(folded)]
         if not names:
             return False
         if self._language.is_unspaced or any(is_unspaced(name.text) for name in names):
@@ -99,7 +111,8 @@ class Mentions:
             return False
         if name_word.isupper() and not token.is_upper and fold(name_word) in self._language.stop_words:
             return False
-        return is_form_of(fold(token.text).rstrip("."), fold(name_word).rstrip("."), self._language)
+        word, wanted = fold(token.text).rstrip("."), fold(name_word).rstrip(".")
+        return is_form_of(word, wanted, self._language) or is_near_spelling(word, wanted)
 
     def _is_in_longer_name(self, doc: Doc, start: int, end: int) -> bool:
         """Frankfurt Airport is not Frankfurt, and Pierre Curie is not Marie Curie."""
@@ -115,3 +128,8 @@ class Mentions:
         word = fold(neighbour.text).rstrip(".")
         known = (self._own_words, self._language.stop_words, self._language.links, _TITLES, _NAME_SUFFIXES)
         return neighbour.text[0].isupper() and not any(word in words for words in known)
+
+
+def _has_near_spelling(folded: str, name_word: str) -> bool:
+    alike = re.findall(rf"\b{re.escape(name_word[0])}\w{{5,}}", folded) if outline(name_word) else ()
+    return any(is_near_spelling(word, name_word) for word in alike)

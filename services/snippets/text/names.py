@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from linkmill.services.snippets.text.languages import Language
 from linkmill.services.snippets.text.words import fold, folded_words
@@ -43,6 +44,7 @@ def is_form_of(word: str, name_word: str, language: Language) -> bool:
     return word.startswith(root) and len(word) - len(root) <= min(_LONGEST_ENDING, len(root))
 
 
+@lru_cache(maxsize=200_000)
 def stem(name_word: str) -> str:
     """The part of a folded word that its inflected forms share."""
     root = re.sub(f"[{_VOWELS}][sσи]?$", "", name_word)
@@ -70,10 +72,14 @@ class NameIndex:
 
 
 def required_stems(name: str) -> frozenset[str]:
+    return frozenset(map(stem, required_words(name)))
+
+
+def required_words(name: str) -> frozenset[str]:
     """A mention may leave out a middle initial, so that is not required."""
     parts = name.split()
     kept = [part for place, part in enumerate(parts) if not (0 < place < len(parts) - 1 and is_initial(part))]
-    return frozenset(map(stem, folded_words(" ".join(kept))))
+    return frozenset(folded_words(" ".join(kept)))
 
 
 def is_initial(word: str) -> bool:

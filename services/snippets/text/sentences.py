@@ -20,10 +20,21 @@ _START = regex.compile(r"""^["'“‘„«»¿¡「]?\s?(?:[\p{Lu}\p{Lo}\p{Lt}\d
 _END = regex.compile(r"""(?<!\.\s?\.?)\p{Sentence_Terminal}\s?["'”’“»«」)]?$""")
 _DEBRIS = re.compile(
     r"https?:|file:|www\.|\w@\w|[|©<>{}•·»›\ufffd\\]\s|[©\ufffd]|\.\.\.|…|\[edit\]|\bpp?\. ?\d|\bISBN\b"
-    r"|all rights reserved|\bclick\b|\bjavascript\b.*\b(en|dis)able|\b(uses?|accept) cookies"
-    r"|\(disambiguation\)|^(please|get|view|see|read|find|buy|subscribe|sign up|learn|download) ",
+    r"|all rights reserved|\bcopyright (\(c\)|\d)|\bclick\b|\bjavascript\b.*\b(en|dis)able|\b(uses?|accept) cookies"
+    r"|\(disambiguation\)|\bterms of (use|service)\b|\bprivacy policy\b"
+    r"|^(please|get|view|see|read|find|buy|subscribe|sign up|learn|download|welcome to|search(ing)? for) ",
     re.IGNORECASE,
 )
+# Most languages have borrowed both words. A biscuit is not mentioned together with a web site.
+_COOKIES = re.compile(r"cookie|kakor|eväste|çerez|\bsüti|ciastecz|куки|クッキー|쿠키", re.IGNORECASE)
+_WEB_SITE = re.compile(
+    r"web|\bsit[eio]|seite|stron|stránk|sivusto|oldal|brows|naviga|navega|сайт|ιστ[οό]|サイト|网站|網站|사이트",
+    re.IGNORECASE,
+)
+# An entry of a bibliography: "Curie, M. and Debierne, A. (1910)".
+_REFERENCE = regex.compile(r"^\p{Lu}[\w'-]+, \p{Lu}\.[ ,-]|\p{Lu}\.,? \(\d{4}\w?\)|\d\(\d+\)[:,]|\b\d+: ?\d+[-–]\d+")
+# This "it" stands for what follows: "It was in Bath that Herschel found Uranus."
+_EMPTY_IT = re.compile(r"It (is|was) (in|on|at|not until|only|\w+ years|said|thought|believed|estimated)\b.*\bthat\b")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»')
 # Thai and Lao mark no end of a sentence.
 _UNPUNCTUATED = {"th", "lo"}
@@ -56,6 +67,8 @@ class Sentence:
             return False
         if not _START.match(text) or _DEBRIS.search(text) or not _is_balanced(text):
             return False
+        if _REFERENCE.search(text) or (_COOKIES.search(text) and _WEB_SITE.search(text)):
+            return False
         if not _END.search(text) and language.code not in _UNPUNCTUATED:
             return False
         lower_case = sum(not word[0].isupper() and not word[0].isdigit() for word in self.words)
@@ -66,10 +79,19 @@ class Sentence:
     def looks_back(self) -> bool:
         """Whether it opens with a word that needs the sentence before."""
         language = self.language
-        return any(self.first_word in listed for listed in (language.people, language.things, language.links))
+        is_listed = any(self.first_word in listed for listed in (language.people, language.things, language.links))
+        return is_listed and not _EMPTY_IT.match(self.text)
+
+    @cached_property
+    def is_quotable(self) -> bool:
+        return self.is_whole and not self._has_unknown_speaker
 
     @property
-    def has_unknown_speaker(self) -> bool:
+    def addresses_reader(self) -> bool:
+        return self.text.endswith(("?", "!")) or not self.language.readers.isdisjoint(map(fold, self.words))
+
+    @property
+    def _has_unknown_speaker(self) -> bool:
         """Whether it says "I" or "we" outside a quotation. The "I" of "World War I" follows a capital."""
         unquoted = words(_QUOTED.sub("", self.text))
         return any(

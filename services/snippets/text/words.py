@@ -1,6 +1,7 @@
 """Words as they are compared: without case or accents."""
 
 import unicodedata
+from collections.abc import Container
 from functools import lru_cache
 
 import regex
@@ -12,6 +13,8 @@ _WORD = regex.compile(rf"(?V1)[[\w]--[_{_UNSPACED_SCRIPTS}]]+|[{_UNSPACED_SCRIPT
 _ACCENTS = regex.compile("[\u0300-\u036f\xad]")
 # Unicode does not decompose these letters.
 _PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+# Cutting words short stands in for a stemmer in every language: "physics" meets "physicist".
+TERM_LETTERS = 6
 
 
 def words(text: str) -> list[str]:
@@ -35,6 +38,12 @@ fold = lru_cache(maxsize=200_000)(fold_text)
 
 def folded_words(text: str) -> list[str]:
     return [fold(word) for word in words(text)]
+
+
+def terms(text: str, stop_words: Container[str]) -> set[str]:
+    """The words that tell what a text is about."""
+    telling = (word for word in folded_words(text) if word not in stop_words and not word.isdigit())
+    return {word[:TERM_LETTERS] for word in telling if len(word) > 1 or is_unspaced(word)}
 
 
 def is_unspaced(text: str) -> bool:

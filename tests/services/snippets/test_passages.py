@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkmill.services.snippets import Entity
+from linkmill.services.snippets import Entity, HarvestSettings
+from linkmill.services.snippets.extraction import find_passages
 from linkmill.services.snippets.pages import parse
-from linkmill.services.snippets.passages import passages, read_for
 from linkmill.services.snippets.text.names import NameIndex
 
 BATH = Entity("Bath", concept="city")
@@ -18,8 +18,9 @@ def found(entity, text):
     document = parse(text.encode(), "page", is_html=False)
     if not NameIndex([entity]).keys_in(document.words()):
         return []
-    readings = read_for(entity, [document.extract("urn:page", datetime.now(UTC))])
-    return [quote.text for reading in readings for quote in passages(entity, reading)]
+    pages = [document.extract("urn:page", datetime.now(UTC))]
+    search = find_passages(entity, pages, [], HarvestSettings(keep_namesakes=True))
+    return [candidate.quote.text for candidate in search.candidates]
 
 
 @pytest.mark.parametrize(
