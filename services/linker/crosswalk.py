@@ -1,19 +1,24 @@
-"""From scored pairs, whichever method scored them, to links and candidates."""
+"""From scored pairs, whichever method scored them, and from reviews, to links and candidates."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
+from linkmill.services.linker import selection
 from linkmill.services.linker.alignment.arrays import Flags, Floats, Pairs, ranks
 from linkmill.services.linker.codelists.concepts import CodeList
-from linkmill.services.linker.results import Mapping, Relation
+from linkmill.services.linker.results import Cardinality, Mapping, Verdict
+from linkmill.services.linker.standing import Decision, Proposal, Standing
+from linkmill.shared.errors import InputError
 
 STORED_PER_SOURCE = 5
 CONFIDENCE_DIGITS = 4
-# A doubtful second link must not turn a concept's sure link into a broader or narrower one: two to one odds.
-SHAPES_RELATIONS_FROM = 2 / 3
+
+Decisions = dict[tuple[int, int], Decision]
+"""By the positions of source and target."""
 
 
 @dataclass(frozen=True)
@@ -28,19 +33,15 @@ class Scored:
     calibrated: bool
     models: tuple[str, ...]
     """The name and version of each model that was used."""
+    justification: str = "CompositeMatching"
+    """The kind of method, as SEMAPV names it."""
 
 
 @dataclass(frozen=True, slots=True)
-class Association:
+class Association(Standing):
     source: int
     """The concept's position in its list. Likewise `target`."""
     target: int
-    relation: Relation
-    confidence: float
-    linked: bool
-    rank: int
-    """Among the source's associations, from 0 for the most confident."""
-    evidence: str
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,21 @@ class Crosswalk:
     source: CodeList
     target: CodeList
     associations: list[Association]
-    """By source, then rank."""
+    """By source, the most confident first."""
+
+    def links(self) -> list[Association]:
+        return [each for each in self.associations if each.linked]
 
     def best(self, per_source: int) -> Iterator[Association]:
-        """Every link, and candidates up to a number per source."""
-        return (each for each in self.associations if each.linked or each.rank < per_source)
+        """Every link, and candidates up to a number per source; with any candidates, the rejected pairs too."""
+        for _, of_source in groupby(self.associations, attrgetter("source")):
+            ranked = list(of_source)
+            room = per_source - sum(each.linked for each in ranked)
+            for each in ranked:
+                if each.status == "candidate":
+                    room -= 1
+                if {"linked": True, "candidate": room >= 0, "rejected": per_source > 0}[each.status]:
+                    yield each
 
     def mappings(self, per_source: int) -> list[Mapping]:
         return [
@@ -61,47 +72,71 @@ class Crosswalk:
                 target=self.target.identifiers[each.target],
                 relation=each.relation,
                 confidence=each.confidence,
-                status="linked" if each.linked else "candidate",
+                status=each.status,
                 source_label=self.source.concepts[each.source].label,
                 target_label=self.target.concepts[each.target].label,
                 evidence=each.evidence,
+                review=each.decision.verdict if each.decision and not each.decision.outdated else "",
+                review_number=each.decision.number if each.decision else 0,
             )
             for each in self.best(per_source)
         ]
 
 
-def draw_up(source: CodeList, target: CodeList, scored: Scored, *, leaves_only: bool, candidates: int) -> Crosswalk:
+def draw_up(
+    source: CodeList,
+    target: CodeList,
+    scored: Scored,
+    *,
+    leaves_only: bool,
+    candidates: int,
+    decisions: Decisions | None = None,
+    cardinality: Cardinality | None = None,
+    precision: float | None = None,
+) -> Crosswalk:
+    decisions = decisions or {}
+    pairs = scored.pairs | decided(decisions, "accept", scored.pairs.shape)
+    accepted, rejected = (pairs.among(decided(decisions, each, pairs.shape)) for each in ("accept", "reject"))
+    proposed = pairs.among(scored.pairs)
+    confidences, suggested = accepted.astype(np.float64), np.zeros(len(pairs), bool)
+    confidences[proposed], suggested[proposed] = scored.confidences, scored.linked
     ours, theirs = np.array(source.linkable(leaves_only)), np.array(target.linkable(leaves_only))
-    eligible = np.flatnonzero(ours[scored.pairs.sources] & theirs[scored.pairs.targets])
-    sources, targets = scored.pairs.sources[eligible], scored.pairs.targets[eligible]
-    confidences, linked = scored.confidences[eligible], scored.linked[eligible]
-    places = ranks(sources, confidences)
-    kept = np.flatnonzero(linked | (places < max(candidates, STORED_PER_SOURCE)))
-    sure = linked & (confidences >= SHAPES_RELATIONS_FROM)
-    of_source, of_target = Counter(sources[sure].tolist()), Counter(targets[sure].tolist())
+    eligible = ours[pairs.sources] & theirs[pairs.targets]
+    undecided = eligible & ~accepted & ~rejected
 
-    def association(row: int) -> Association:
-        ours, theirs = int(sources[row]), int(targets[row])
-        one_name = source.concepts[ours].label.casefold() == target.concepts[theirs].label.casefold()
-        others = of_source[ours] - int(sure[row]), of_target[theirs] - int(sure[row])
-        return Association(
-            source=ours,
-            target=theirs,
-            relation=_relation(*others) if linked[row] and not one_name else "closeMatch",
+    if precision is not None and not scored.calibrated:
+        raise InputError("--precision needs calibrated confidences: use the default method with a named encoder")
+    linked = undecided & (suggested if precision is None else confidences >= selection.LEAST_FOR_A_PRECISION)
+    if cardinality:
+        linked &= selection.within_cardinality(pairs, confidences, linked | accepted, accepted, cardinality)
+    if precision is not None:
+        linked = selection.at_precision(confidences, linked, precision)
+    relations = selection.relations(pairs, np.where(accepted, 1, confidences), linked | accepted)
+
+    offered = undecided & (
+        ranks(pairs.sources, np.where(undecided, confidences, -1)) < max(candidates, STORED_PER_SOURCE)
+    )
+    # A reviewed pair keeps what the method says of it, for the day that its review is withdrawn.
+    reviewed = (accepted | rejected) & proposed & eligible
+    linked |= reviewed & suggested
+    scored_row = np.cumsum(proposed) - 1
+    proposals = {}
+    for row in np.flatnonzero(linked | offered | reviewed).tolist():
+        pair = int(pairs.sources[row]), int(pairs.targets[row])
+        one_name = source.concepts[pair[0]].label.casefold() == target.concepts[pair[1]].label.casefold()
+        proposals[pair] = Proposal(
+            relation=relations[row] if linked[row] and not one_name else "closeMatch",
             confidence=round(float(confidences[row]), CONFIDENCE_DIGITS),
             linked=bool(linked[row]),
-            rank=int(places[row]),
-            evidence=scored.evidence(int(eligible[row])),
+            evidence=scored.evidence(int(scored_row[row])),
         )
+    associations = [Association(proposals.get(pair), decisions.get(pair), *pair) for pair in proposals | decisions]
+    return Crosswalk(
+        source, target, sorted(associations, key=lambda each: (each.source, -each.confidence, each.target))
+    )
 
-    in_order = kept[np.lexsort((places[kept], sources[kept]))]
-    return Crosswalk(source, target, [association(row) for row in in_order.tolist()])
 
-
-def _relation(other_links_of_source: int, other_links_of_target: int) -> Relation:
-    """A concept that gathers several others, which link to nothing else, is broader than each."""
-    if other_links_of_target and not other_links_of_source:
-        return "broadMatch"
-    if other_links_of_source and not other_links_of_target:
-        return "narrowMatch"
-    return "closeMatch"
+def decided(decisions: Decisions, verdict: Verdict, shape: tuple[int, int]) -> Pairs:
+    chosen = np.array([pair for pair, decision in decisions.items() if decision.verdict == verdict], np.int64)
+    sources, targets = chosen.reshape(-1, 2).T
+    return Pairs.of(sources, targets, shape)

@@ -1,10 +1,25 @@
 """Code lists and crosswalks as RDF: SKOS, XKOS and SSSOM."""
 
+from dataclasses import dataclass
+from typing import cast
+
 from linkmill.services.linker.codelists.concepts import CodeList, Label
 from linkmill.services.linker.crosswalk import STORED_PER_SOURCE, Crosswalk
+from linkmill.services.linker.results import Relation
+from linkmill.services.linker.standing import Standing
 from linkmill.shared.rdf.graph import Graph
 from linkmill.shared.rdf.namespaces import LM, PROV, RDF, RDFS, SEMAPV, SKOS, SSSOM, XKOS
 from linkmill.shared.rdf.terms import Term, iri, literal, mint
+
+MEMBERSHIPS = {"linked": XKOS.madeOf, "candidate": LM.candidate, "rejected": LM.rejected}
+
+
+@dataclass(frozen=True)
+class MappingSet:
+    iri: str
+    run: Term
+    justification: Term
+    """Of the links that no reviewer has decided."""
 
 
 def scheme_graph(code_list: CodeList) -> Graph:
@@ -25,6 +40,7 @@ def scheme_graph(code_list: CodeList) -> Graph:
                 SKOS.notation: literal(concept.code) if concept.code else None,
                 SKOS.prefLabel: literals(concept.preferred_labels or own_label),
                 SKOS.altLabel: literals(concept.alternative_labels),
+                SKOS.scopeNote: literals(concept.notes),
                 SKOS.broader: [terms[code_list.positions[key]] for key in concept.parents],
             },
         )
@@ -35,11 +51,29 @@ def mapping_set_iri(base_iri: str, source: CodeList, target: CodeList) -> str:
     return mint(base_iri, "mappings", source.name, target.name)
 
 
-def mapping_graph(name: str, crosswalk: Crosswalk, run: Term, *, calibrated: bool) -> Graph:
+def reviews_graph_name(mapping_set: str) -> str:
+    """It cannot be a pair's name, which has two more segments than the set's."""
+    return mint(mapping_set, "reviews")
+
+
+def pair_iri(mapping_set: str, source_key: str, target_key: str) -> str:
+    """A pair is named by its two concepts alone, so that a review follows it from run to run."""
+    return mint(mapping_set, source_key, target_key)
+
+
+def review_iri(pair: str, number: int) -> str:
+    return mint(pair, "review", number)
+
+
+def relation_named(property_iri: str) -> Relation:
+    return cast(Relation, property_iri.rpartition("#")[2])
+
+
+def mapping_graph(mapping_set: MappingSet, crosswalk: Crosswalk, *, calibrated: bool) -> Graph:
     source, target = crosswalk.source, crosswalk.target
-    graph, mapping_set = Graph(name), iri(name)
+    graph = Graph(mapping_set.iri)
     graph.describe(
-        mapping_set,
+        iri(mapping_set.iri),
         {
             RDF.type: [XKOS.Correspondence, SSSOM.MappingSet],
             RDFS.label: literal(f"{source.name} to {target.name}"),
@@ -47,33 +81,50 @@ def mapping_graph(name: str, crosswalk: Crosswalk, run: Term, *, calibrated: boo
             SSSOM.subject_source: iri(source.iri),
             SSSOM.object_source: iri(target.iri),
             LM.calibrated: literal(calibrated),
-            PROV.wasGeneratedBy: run,
+            LM.justification: mapping_set.justification,
+            PROV.wasGeneratedBy: mapping_set.run,
         },
     )
     for each in crosswalk.best(STORED_PER_SOURCE):
-        # Named by its two concepts alone, so that a review can follow a pair from run to run.
-        mapping = iri(mint(name, source.concepts[each.source].key, target.concepts[each.target].key))
-        ours, theirs = iri(source.iris[each.source]), iri(target.iris[each.target])
-        graph.add(mapping_set, XKOS.madeOf if each.linked else LM.candidate, mapping)
+        pair = pair_iri(mapping_set.iri, source.concepts[each.source].key, target.concepts[each.target].key)
+        describe_pair(graph, mapping_set, pair, (source.iris[each.source], target.iris[each.target]), each)
+    return graph
+
+
+def describe_pair(
+    graph: Graph, mapping_set: MappingSet, name: str, concepts: tuple[str, str], standing: Standing
+) -> None:
+    """All that the mapping set's graph says of one pair."""
+    proposal, decision = standing.proposal, standing.decision
+    if not (proposal or decision):
+        return
+    pair, source, target = iri(name), *map(iri, concepts)
+    graph.add(iri(mapping_set.iri), MEMBERSHIPS[standing.status], pair)
+    graph.add(pair, XKOS.sourceConcept, source)
+    graph.add(pair, XKOS.targetConcept, target)
+    graph.add(pair, SSSOM.confidence, literal(standing.confidence))
+    graph.add(pair, LM.evidence, literal(standing.evidence))
+    if standing.linked:
+        relation = getattr(SKOS, standing.relation)
+        graph.add(source, relation, target)
         graph.describe(
-            mapping,
+            pair,
             {
-                RDF.type: XKOS.ConceptAssociation if each.linked else LM.Candidate,
-                XKOS.sourceConcept: ours,
-                XKOS.targetConcept: theirs,
-                SSSOM.confidence: literal(each.confidence),
-                LM.evidence: literal(each.evidence),
+                RDF.type: XKOS.ConceptAssociation,
+                LM.relation: relation,
+                SSSOM.mapping_justification: SEMAPV.ManualMappingCuration if decision else mapping_set.justification,
+                PROV.wasGeneratedBy: mapping_set.run if proposal else None,
             },
         )
-        if each.linked:
-            relation = getattr(SKOS, each.relation)
-            graph.add(ours, relation, theirs)
-            graph.describe(
-                mapping,
-                {
-                    LM.relation: relation,
-                    SSSOM.mapping_justification: SEMAPV.CompositeMatching,
-                    PROV.wasGeneratedBy: run,
-                },
-            )
-    return graph
+    if decision:
+        graph.add(pair, LM.review, iri(review_iri(name, decision.number)))
+        graph.describe(pair, {LM.outdated: literal(True) if decision.outdated else None})
+    if decision and proposal:
+        graph.describe(
+            pair,
+            {
+                LM.proposedRelation: getattr(SKOS, proposal.relation) if proposal.linked else None,
+                LM.proposedConfidence: literal(proposal.confidence),
+                LM.proposedEvidence: literal(proposal.evidence),
+            },
+        )

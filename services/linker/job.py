@@ -1,21 +1,25 @@
 """The job: read two code lists, score their pairs, draw up the crosswalk, publish it."""
 
 from collections.abc import Callable
+from functools import partial
 from os import PathLike
 from statistics import fmean
 
 from linkmill.services.linker.codelists.concepts import CodeList, Reading
 from linkmill.services.linker.codelists.reading import read_code_list
 from linkmill.services.linker.crosswalk import Crosswalk, Scored, draw_up
-from linkmill.services.linker.graphs import mapping_graph, mapping_set_iri
-from linkmill.services.linker.publishing import Scheme, publish, refuse_clashes
+from linkmill.services.linker.graphs import MappingSet, mapping_set_iri
+from linkmill.services.linker.publishing import Scheme, publish, refuse_clashes, standing_reviews
 from linkmill.services.linker.results import LinkSummary, ListSummary, Mapping
+from linkmill.services.linker.reviews.ledger import Entry, decisions_for
+from linkmill.services.linker.selection import cardinality_of
 from linkmill.services.linker.semantic import Resources, score_semantically
 from linkmill.services.linker.settings import LinkSettings, Method
 from linkmill.shared.cluster import Cluster
 from linkmill.shared.encoder import DEFAULT_ENCODER
 from linkmill.shared.inputs import InputLike, read_input
 from linkmill.shared.monitor import Monitor, Report
+from linkmill.shared.rdf.namespaces import SEMAPV
 from linkmill.shared.runs import Run
 from linkmill.shared.store import Store
 
@@ -51,19 +55,41 @@ def link(
     schemes = Scheme.of("source", ours), Scheme.of("target", theirs)
     refuse_clashes(store, schemes, replace=settings.replace)  # before the slow part; publishing checks again
 
+    name = mapping_set_iri(store.base_iri, ours, theirs)
+    decisions = decisions_for(ours, theirs, standing_reviews(store, schemes, name))
     with Cluster(scheduler, monitor) as cluster:
-        scored = METHODS[settings.method](ours, theirs, settings, Resources(cluster, default_encoder, monitor))
-    crosswalk = draw_up(ours, theirs, scored, leaves_only=settings.leaves, candidates=settings.candidates)
+        scored = METHODS[settings.method](
+            ours, theirs, settings, Resources(cluster, default_encoder, monitor, decisions)
+        )
 
     monitor.progress("Publishing")
     for model in scored.models:
         run.used_model(model)
-    mapping_set = mapping_set_iri(store.base_iri, ours, theirs)
-    mappings = mapping_graph(mapping_set, crosswalk, run.term, calibrated=scored.calibrated)
-    publish(store, run, schemes, mappings, monitor, replace=settings.replace)
+    mapping_set = MappingSet(name, run.term, getattr(SEMAPV, scored.justification))
+    reviewed = partial(_crosswalk, ours, theirs, scored, settings)
+    crosswalk, notes = publish(
+        store, run, schemes, mapping_set, reviewed, calibrated=scored.calibrated, replace=settings.replace
+    )
+    for note in notes:
+        monitor.note(note)
 
     monitor.results(crosswalk.mappings(settings.candidates))
-    return monitor.report(_summary(crosswalk, mapping_set, settings, calibrated=scored.calibrated))
+    return monitor.report(_summary(crosswalk, name, settings, calibrated=scored.calibrated))
+
+
+def _crosswalk(
+    source: CodeList, target: CodeList, scored: Scored, settings: LinkSettings, reviews: list[Entry]
+) -> Crosswalk:
+    return draw_up(
+        source,
+        target,
+        scored,
+        leaves_only=settings.leaves,
+        candidates=settings.candidates,
+        decisions=decisions_for(source, target, reviews),
+        cardinality=settings.cardinality,
+        precision=settings.precision,
+    )
 
 
 def _summary(crosswalk: Crosswalk, mapping_set: str, settings: LinkSettings, *, calibrated: bool) -> LinkSummary:
@@ -73,7 +99,7 @@ def _summary(crosswalk: Crosswalk, mapping_set: str, settings: LinkSettings, *, 
             code_list.name, code_list.iri, code_list.language, len(code_list.concepts), linkable, len(linked)
         )
 
-    links = list(crosswalk.best(0))
+    links = crosswalk.links()
     return LinkSummary(
         source=of_list(crosswalk.source, {each.source for each in links}),
         target=of_list(crosswalk.target, {each.target for each in links}),
@@ -81,4 +107,6 @@ def _summary(crosswalk: Crosswalk, mapping_set: str, settings: LinkSettings, *, 
         links=len(links),
         mean_confidence=fmean(each.confidence for each in links) if links else None,
         calibrated=calibrated,
+        cardinality=cardinality_of([(each.source, each.target) for each in links]),
+        reviews=sum(each.decision is not None for each in crosswalk.associations),
     )

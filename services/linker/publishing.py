@@ -1,14 +1,14 @@
 """Put two lists and their mapping set into the store, all or nothing, without overwriting another list."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from linkmill.services.linker.codelists.concepts import CodeList, some
-from linkmill.services.linker.graphs import scheme_graph
+from linkmill.services.linker.crosswalk import Crosswalk
+from linkmill.services.linker.graphs import MappingSet, mapping_graph, reviews_graph_name, scheme_graph
+from linkmill.services.linker.reviews.ledger import Entry, standing_entries, withdrawals
 from linkmill.shared.errors import ClashError, StaleError
-from linkmill.shared.monitor import Monitor
 from linkmill.shared.rdf.graph import Graph
 from linkmill.shared.rdf.namespaces import LM, PROV
 from linkmill.shared.rdf.terms import iri, literal, storable
@@ -18,20 +18,26 @@ from linkmill.shared.store import Publication, Store
 # A list with fewer of its labels in common with the stored one is another list, not an edit of it.
 # Codes cannot tell: unrelated lists both count from 1.
 SAME_LIST_FROM = 0.2
-ATTEMPTS = 3  # another run may store one of the lists between our look at it and our publication
+ATTEMPTS = 10  # a review, or another run of one of the lists, may come between our look and our publication
 
 
 @dataclass(frozen=True)
 class Scheme:
     role: str
     code_list: CodeList
-    ntriples: str
     digest: str
 
     @classmethod
     def of(cls, role: str, code_list: CodeList) -> "Scheme":
-        ntriples = scheme_graph(code_list).ntriples()
-        return cls(role, code_list, ntriples.decode(), hashlib.sha256(ntriples).hexdigest())
+        digest = hashlib.sha256()
+        for block in scheme_graph(code_list).blocks():
+            digest.update(block)
+        return cls(role, code_list, digest.hexdigest())
+
+    def graph(self, run: Run) -> Graph:
+        graph = scheme_graph(self.code_list)
+        graph.describe(iri(self.code_list.iri), {LM.schemeDigest: literal(self.digest), PROV.wasGeneratedBy: run.term})
+        return graph
 
 
 def refuse_clashes(store: Store, schemes: Sequence[Scheme], *, replace: bool) -> None:
@@ -39,43 +45,68 @@ def refuse_clashes(store: Store, schemes: Sequence[Scheme], *, replace: bool) ->
     if source.graph == target.graph:
         raise ClashError(f'both lists are named "{source.name}"; tell them apart with --source-name or --target-name')
     for scheme in schemes:
-        if not replace and not _is_stored(store, scheme) and _displaces_another(store, scheme.code_list):
+        if not replace and _displaces(store, scheme):
             raise ClashError(
                 f'the store holds a different list named "{scheme.code_list.name}"; name this one with '
-                f"--{scheme.role}-name, or overwrite that one and its links with --replace"
+                f"--{scheme.role}-name, or overwrite that one, its links and its reviews with --replace"
             )
 
 
+def standing_reviews(store: Store, schemes: Sequence[Scheme], mapping_set: str) -> list[Entry]:
+    """None if a list replaces another of its name, whose concepts only happen to have the same codes."""
+    entries = standing_entries(store, mapping_set)
+    return [] if entries and any(_displaces(store, scheme) for scheme in schemes) else entries
+
+
 def publish(
-    store: Store, run: Run, schemes: Sequence[Scheme], mappings: Graph, monitor: Monitor[Any], *, replace: bool
-) -> None:
-    for attempt in range(1, ATTEMPTS + 1):
-        versions = store.versions(*(scheme.code_list.graph for scheme in schemes))
+    store: Store,
+    run: Run,
+    schemes: Sequence[Scheme],
+    mapping_set: MappingSet,
+    draw_up: Callable[[list[Entry]], Crosswalk],
+    *,
+    calibrated: bool,
+    replace: bool,
+) -> tuple[Crosswalk, list[str]]:
+    """Draws up the crosswalk with the reviews that stand at this moment. Returns it, and notes for the user."""
+    names = [*(scheme.code_list.graph for scheme in schemes), reviews_graph_name(mapping_set.iri)]
+    for _ in range(ATTEMPTS):
+        versions = store.versions(*names)
         refuse_clashes(store, schemes, replace=replace)
-        graphs, notes = {mappings.name: mappings}, []
+        reviews = standing_reviews(store, schemes, mapping_set.iri)
+        crosswalk = draw_up(reviews)
+        graphs = {mapping_set.iri: mapping_graph(mapping_set, crosswalk, calibrated=calibrated)}
+        withdrawn, notes = {}, _on_reviews(crosswalk, len(reviews))
         for scheme in schemes:
             if _is_stored(store, scheme):
                 continue
             code_list = scheme.code_list
-            graphs[code_list.graph] = graph = Graph(code_list.graph, scheme.ntriples)
-            graph.describe(iri(code_list.iri), {LM.schemeDigest: literal(scheme.digest), PROV.wasGeneratedBy: run.term})
-            others = _mapping_sets(store, code_list)
-            others.pop(mappings.name, None)
-            if others and _displaces_another(store, code_list):
+            graphs[code_list.graph] = scheme.graph(run)
+            sets = _mapping_sets(store, code_list)
+            others = {name: label for name, label in sets.items() if name != mapping_set.iri}
+            if sets and _displaces(store, scheme):
                 # Their links would now point at unrelated concepts that happen to have the same codes.
                 graphs |= {name: Graph(name) for name in others}
-                notes.append(f'removed the links of the former "{code_list.name}": {some(list(others.values()))}')
+                withdrawn |= {name: withdrawals(store, name, f"{code_list.name} was replaced") for name in sets}
+                notes.append(f'removed the links of the former "{code_list.name}": {some(list(sets.values()))}')
             elif others:
                 notes.append(f'"{code_list.name}" has changed, so link these again: {some(list(others.values()))}')
+        ledgers = [ledger for ledger in withdrawn.values() if ledger.size]
         try:
-            run.finish(Publication(replace=list(graphs.values()), expects=versions))
+            run.finish(Publication(replace=list(graphs.values()), add=ledgers, expects=versions))
         except StaleError:
-            if attempt == ATTEMPTS:
-                raise
-        else:
-            for note in notes:
-                monitor.note(note)
-            return
+            continue
+        return crosswalk, notes
+    raise StaleError("the lists or their reviews kept changing while the links were stored; link them again")
+
+
+def _on_reviews(crosswalk: Crosswalk, stored: int) -> list[str]:
+    decided = [(each, each.decision) for each in crosswalk.associations if each.decision]
+    outdated = [crosswalk.source.identifiers[each.source] for each, decision in decided if decision.outdated]
+    notes = [f"labels have changed since their review, so look again at {some(outdated)}"] if outdated else []
+    if stored > len(decided):
+        notes.append(f"reviews of concepts that have left their list are kept for later: {stored - len(decided):,}")
+    return notes
 
 
 def _is_stored(store: Store, scheme: Scheme) -> bool:
@@ -84,7 +115,10 @@ def _is_stored(store: Store, scheme: Scheme) -> bool:
     return [row["digest"] for row in rows] == [scheme.digest]
 
 
-def _displaces_another(store: Store, code_list: CodeList) -> bool:
+def _displaces(store: Store, scheme: Scheme) -> bool:
+    if _is_stored(store, scheme):
+        return False
+    code_list = scheme.code_list
     rows = store.select(f"SELECT ?label {{ GRAPH {iri(code_list.graph)} {{ ?concept skos:prefLabel ?label }} }}")
     stored = {row["label"].casefold() for row in rows}
     ours = {storable(concept.label).casefold() for concept in code_list.concepts if concept.label}

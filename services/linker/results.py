@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Relation = Literal["closeMatch", "broadMatch", "narrowMatch"]
-Status = Literal["linked", "candidate"]
+Relation = Literal["closeMatch", "broadMatch", "narrowMatch", "exactMatch", "relatedMatch"]
+"""Only a reviewer says one of the last two."""
+Status = Literal["linked", "candidate", "rejected"]
+Verdict = Literal["accept", "reject"]
+Cardinality = Literal["one-to-one", "many-to-one", "one-to-many", "many-to-many"]
+"""In `many-to-one`, several sources may share a target, and each has one."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,10 @@ class Mapping:
     source_label: str
     target_label: str
     evidence: str
+    review: Literal["", "accept", "reject"] = ""
+    """Empty also where a label has changed since the review, which then wants another look."""
+    review_number: int = 0
+    """Of the review that stands for the pair, or 0. The next one names it as superseded."""
 
 
 @dataclass(frozen=True)
@@ -45,3 +53,7 @@ class LinkSummary:
     """The share of the links that can be expected to be right. None without links."""
     calibrated: bool
     """False for an encoder that the weights were not fitted for: confidence then only ranks the pairs."""
+    cardinality: Cardinality | None = None
+    """What the links mostly are. None without links."""
+    reviews: int = 0
+    """The pairs that a reviewer has decided."""

@@ -6,9 +6,11 @@ import grpc
 
 from linkmill.services import linker
 from linkmill.services.linker.results import LinkSummary, Mapping
+from linkmill.services.linker.reviews.values import Review, ReviewRequest, ReviewResponse, ReviewSettings, ReviewSummary
 from linkmill.services.linker.settings import LinkSettings
 from linkmill.shared.encoder import DEFAULT_ENCODER
 from linkmill.shared.monitor import Monitor, Report
+from linkmill.shared.rpc.calls import Call
 from linkmill.shared.rpc.hosting import Hosting
 from linkmill.shared.rpc.job import Job, Uploads
 from linkmill.shared.rpc.service import add_service
@@ -16,10 +18,19 @@ from linkmill.v1 import linker_pb2 as pb
 
 _SERVICE = pb.DESCRIPTOR.services_by_name["ClassificationLinker"]
 LINK = Job(_SERVICE.methods_by_name["Link"], LinkSettings, Mapping, LinkSummary, roles=("source", "target"))
+REVIEW = Call(_SERVICE.methods_by_name["ReviewPairs"], ReviewRequest, ReviewResponse)
+REVIEW_FILE = Job(_SERVICE.methods_by_name["ReviewFile"], ReviewSettings, Review, ReviewSummary, roles=("reviews",))
 
 
 def register(server: grpc.aio.Server, hosting: Hosting) -> str:
-    return add_service(server, {LINK: partial(_link, hosting)})
+    return add_service(
+        server,
+        {
+            LINK: partial(_link, hosting),
+            REVIEW: partial(_review, hosting),
+            REVIEW_FILE: partial(_review_file, hosting),
+        },
+    )
 
 
 def _link(
@@ -34,3 +45,13 @@ def _link(
         scheduler=hosting.scheduler,
         monitor=monitor,
     )
+
+
+def _review(hosting: Hosting, request: ReviewRequest) -> ReviewResponse:
+    return ReviewResponse(linker.review(hosting.store, request.reviews, request.settings))
+
+
+def _review_file(
+    hosting: Hosting, settings: ReviewSettings, uploads: Uploads, monitor: Monitor[Review]
+) -> Report[Review, ReviewSummary]:
+    return linker.review_file(hosting.store, uploads.one("reviews"), settings, monitor=monitor)

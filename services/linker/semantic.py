@@ -1,6 +1,6 @@
 """The default method: meaning, characters, hierarchy and neighbourhood, under one calibrated model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
 from typing import Any
@@ -13,7 +13,7 @@ from linkmill.services.linker.alignment.reasons import in_words
 from linkmill.services.linker.alignment.rounds import LINKED_FROM, align
 from linkmill.services.linker.alignment.sides import prepare
 from linkmill.services.linker.codelists.concepts import CodeList
-from linkmill.services.linker.crosswalk import Scored
+from linkmill.services.linker.crosswalk import Decisions, Scored
 from linkmill.services.linker.settings import LinkSettings
 from linkmill.shared.cluster import Cluster
 from linkmill.shared.encoder import ENCODER_NAMES, NO_ENCODER, Encoder, open_encoder
@@ -30,6 +30,7 @@ class Resources:
     cluster: Cluster
     default_encoder: str | PathLike[str]
     monitor: Monitor[Any]
+    decisions: Decisions = field(default_factory=dict)
 
 
 def score_semantically(source: CodeList, target: CodeList, settings: LinkSettings, resources: Resources) -> Scored:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from linkmill.services.linker.results import Cardinality
 from linkmill.shared.encoder import ENCODER_NAMES
 from linkmill.shared.errors import InputError
 from linkmill.shared.rdf.terms import is_language_tag
@@ -42,6 +43,10 @@ class LinkSettings:
     """Fill each source's results up to this many with the best pairs that were not linked."""
     replace: bool = False
     """Overwrite a stored list of the same name, even if it holds something else."""
+    cardinality: Cardinality | None = None
+    """Left out, it is judged from the data, concept by concept."""
+    precision: float | None = None
+    """Link as many pairs as can be expected to be right in this share. Reviewed pairs do not count."""
 
     def __post_init__(self) -> None:
         if self.encoder is not None and self.encoder not in ENCODER_NAMES:
@@ -49,5 +54,7 @@ class LinkSettings:
                 f"the encoder must be one of {', '.join(ENCODER_NAMES)}, not {self.encoder!r}; "
                 "a model's folder is chosen where the job runs"
             )
+        if self.precision is not None and not 0 < self.precision < 1:
+            raise InputError(f"--precision must lie between 0 and 1, such as 0.95, not {self.precision:g}")
         if not 0 <= self.candidates <= MAX_CANDIDATES:
             raise InputError(f"--candidates must be from 0 to {MAX_CANDIDATES}, not {self.candidates}")

@@ -88,6 +88,8 @@ class LinkSettings(_message.Message):
     LEAVES_FIELD_NUMBER: _builtins.int
     CANDIDATES_FIELD_NUMBER: _builtins.int
     REPLACE_FIELD_NUMBER: _builtins.int
+    CARDINALITY_FIELD_NUMBER: _builtins.int
+    PRECISION_FIELD_NUMBER: _builtins.int
     method: _builtins.str
     """`semantic`, which is the default."""
     encoder: _builtins.str
@@ -98,6 +100,10 @@ class LinkSettings(_message.Message):
     """Fill each source's results up to this many, at most 10, with the best pairs that were not linked."""
     replace: _builtins.bool
     """Overwrite a stored list of the same name, even if it holds something else."""
+    cardinality: _builtins.str
+    """`one-to-one`, `many-to-one`, `one-to-many` or `many-to-many`. Left out, it is judged from the data."""
+    precision: _builtins.float
+    """Link as many pairs as can be expected to be right in this share, such as 0.95."""
     @_builtins.property
     def source(self) -> Global___ListSettings: ...
     @_builtins.property
@@ -112,19 +118,29 @@ class LinkSettings(_message.Message):
         leaves: _builtins.bool = ...,
         candidates: _builtins.int = ...,
         replace: _builtins.bool = ...,
+        cardinality: _builtins.str | None = ...,
+        precision: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_method", b"_method", "encoder", b"encoder", "method", b"method", "source", b"source", "target", b"target"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality", "_encoder", b"_encoder", "_method", b"_method", "_precision", b"_precision", "cardinality", b"cardinality", "encoder", b"encoder", "method", b"method", "precision", b"precision", "source", b"source", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_method", b"_method", "candidates", b"candidates", "encoder", b"encoder", "leaves", b"leaves", "method", b"method", "replace", b"replace", "source", b"source", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality", "_encoder", b"_encoder", "_method", b"_method", "_precision", b"_precision", "candidates", b"candidates", "cardinality", b"cardinality", "encoder", b"encoder", "leaves", b"leaves", "method", b"method", "precision", b"precision", "replace", b"replace", "source", b"source", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__cardinality: _TypeAlias = _typing.Literal["cardinality"]  # noqa: Y015
+    _WhichOneofArgType__cardinality: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality"]  # noqa: Y015
     _WhichOneofReturnType__encoder: _TypeAlias = _typing.Literal["encoder"]  # noqa: Y015
     _WhichOneofArgType__encoder: _TypeAlias = _typing.Literal["_encoder", b"_encoder"]  # noqa: Y015
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__precision: _TypeAlias = _typing.Literal["precision"]  # noqa: Y015
+    _WhichOneofArgType__precision: _TypeAlias = _typing.Literal["_precision", b"_precision"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cardinality) -> _WhichOneofReturnType__cardinality | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__encoder) -> _WhichOneofReturnType__encoder | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__precision) -> _WhichOneofReturnType__precision | None: ...
 
 Global___LinkSettings: _TypeAlias = LinkSettings  # noqa: Y015
 
@@ -196,19 +212,27 @@ class Mapping(_message.Message):
     SOURCE_LABEL_FIELD_NUMBER: _builtins.int
     TARGET_LABEL_FIELD_NUMBER: _builtins.int
     EVIDENCE_FIELD_NUMBER: _builtins.int
+    REVIEW_FIELD_NUMBER: _builtins.int
+    REVIEW_NUMBER_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """The list's own code, or the concept's IRI where codes are absent or repeat. Likewise `target`."""
     target: _builtins.str
     relation: _builtins.str
-    """`closeMatch`, `broadMatch` (the target is broader) or `narrowMatch`, as in SKOS."""
+    """`closeMatch`, `broadMatch` (the target is broader) or `narrowMatch`, as in SKOS. After a review also
+    `exactMatch` or `relatedMatch`.
+    """
     confidence: _builtins.float
     """The probability that the pair belongs in the crosswalk."""
     status: _builtins.str
-    """`linked` or `candidate`."""
+    """`linked`, `candidate` or `rejected`."""
     source_label: _builtins.str
     target_label: _builtins.str
     evidence: _builtins.str
     """The reasons, in words."""
+    review: _builtins.str
+    """`accept` or `reject`. Empty without a review, and where a label has changed since."""
+    review_number: _builtins.int
+    """Of the review that stands for the pair, or 0. The next one names it as superseded."""
     def __init__(
         self,
         *,
@@ -220,10 +244,12 @@ class Mapping(_message.Message):
         source_label: _builtins.str = ...,
         target_label: _builtins.str = ...,
         evidence: _builtins.str = ...,
+        review: _builtins.str = ...,
+        review_number: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "evidence", b"evidence", "relation", b"relation", "source", b"source", "source_label", b"source_label", "status", b"status", "target", b"target", "target_label", b"target_label"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "evidence", b"evidence", "relation", b"relation", "review", b"review", "review_number", b"review_number", "source", b"source", "source_label", b"source_label", "status", b"status", "target", b"target", "target_label", b"target_label"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -239,6 +265,8 @@ class LinkSummary(_message.Message):
     LINKS_FIELD_NUMBER: _builtins.int
     MEAN_CONFIDENCE_FIELD_NUMBER: _builtins.int
     CALIBRATED_FIELD_NUMBER: _builtins.int
+    CARDINALITY_FIELD_NUMBER: _builtins.int
+    REVIEWS_FIELD_NUMBER: _builtins.int
     mapping_set: _builtins.str
     """The IRI of the `xkos:Correspondence`, and of its graph."""
     links: _builtins.int
@@ -246,6 +274,10 @@ class LinkSummary(_message.Message):
     """The share of the links that can be expected to be right. Absent without links."""
     calibrated: _builtins.bool
     """False for an encoder that the weights were not fitted for: confidence then only ranks the pairs."""
+    cardinality: _builtins.str
+    """What the links mostly are, such as `many-to-one`. Absent without links."""
+    reviews: _builtins.int
+    """The pairs that a reviewer has decided."""
     @_builtins.property
     def source(self) -> Global___ListSummary: ...
     @_builtins.property
@@ -259,13 +291,20 @@ class LinkSummary(_message.Message):
         links: _builtins.int = ...,
         mean_confidence: _builtins.float | None = ...,
         calibrated: _builtins.bool = ...,
+        cardinality: _builtins.str | None = ...,
+        reviews: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_mean_confidence", b"_mean_confidence", "mean_confidence", b"mean_confidence", "source", b"source", "target", b"target"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality", "_mean_confidence", b"_mean_confidence", "cardinality", b"cardinality", "mean_confidence", b"mean_confidence", "source", b"source", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_confidence", b"_mean_confidence", "calibrated", b"calibrated", "links", b"links", "mapping_set", b"mapping_set", "mean_confidence", b"mean_confidence", "source", b"source", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality", "_mean_confidence", b"_mean_confidence", "calibrated", b"calibrated", "cardinality", b"cardinality", "links", b"links", "mapping_set", b"mapping_set", "mean_confidence", b"mean_confidence", "reviews", b"reviews", "source", b"source", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__cardinality: _TypeAlias = _typing.Literal["cardinality"]  # noqa: Y015
+    _WhichOneofArgType__cardinality: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality"]  # noqa: Y015
     _WhichOneofReturnType__mean_confidence: _TypeAlias = _typing.Literal["mean_confidence"]  # noqa: Y015
     _WhichOneofArgType__mean_confidence: _TypeAlias = _typing.Literal["_mean_confidence", b"_mean_confidence"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cardinality) -> _WhichOneofReturnType__cardinality | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__mean_confidence) -> _WhichOneofReturnType__mean_confidence | None: ...
 
 Global___LinkSummary: _TypeAlias = LinkSummary  # noqa: Y015
@@ -307,3 +346,217 @@ class ListSummary(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__language) -> _WhichOneofReturnType__language | None: ...
 
 Global___ListSummary: _TypeAlias = ListSummary  # noqa: Y015
+
+@_typing.final
+class Review(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    RELATION_FIELD_NUMBER: _builtins.int
+    SUPERSEDES_FIELD_NUMBER: _builtins.int
+    COMMENT_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    """The concept's code or IRI. Likewise `target`."""
+    target: _builtins.str
+    verdict: _builtins.str
+    """`accept`, `reject`, `add` (as `accept`), or `withdraw`, which gives the pair back to the method."""
+    relation: _builtins.str
+    """As in `Mapping`. Left out, an accepted pair keeps its relation."""
+    supersedes: _builtins.int
+    """The `review_number` that the reviewer saw."""
+    comment: _builtins.str
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        target: _builtins.str = ...,
+        verdict: _builtins.str = ...,
+        relation: _builtins.str | None = ...,
+        supersedes: _builtins.int = ...,
+        comment: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_relation", b"_relation", "relation", b"relation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_relation", b"_relation", "comment", b"comment", "relation", b"relation", "source", b"source", "supersedes", b"supersedes", "target", b"target", "verdict", b"verdict"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__relation: _TypeAlias = _typing.Literal["relation"]  # noqa: Y015
+    _WhichOneofArgType__relation: _TypeAlias = _typing.Literal["_relation", b"_relation"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__relation) -> _WhichOneofReturnType__relation | None: ...
+
+Global___Review: _TypeAlias = Review  # noqa: Y015
+
+@_typing.final
+class ReviewSettings(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MAPPING_SET_FIELD_NUMBER: _builtins.int
+    REVIEWER_FIELD_NUMBER: _builtins.int
+    OVERRULE_FIELD_NUMBER: _builtins.int
+    mapping_set: _builtins.str
+    """Its IRI, or its lists' names as `source/target`. May be left out where only one can be meant."""
+    reviewer: _builtins.str
+    """A name, which becomes public."""
+    overrule: _builtins.bool
+    """Supersede also a review that the reviewer has not seen."""
+    def __init__(
+        self,
+        *,
+        mapping_set: _builtins.str | None = ...,
+        reviewer: _builtins.str = ...,
+        overrule: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_mapping_set", b"_mapping_set", "mapping_set", b"mapping_set"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mapping_set", b"_mapping_set", "mapping_set", b"mapping_set", "overrule", b"overrule", "reviewer", b"reviewer"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__mapping_set: _TypeAlias = _typing.Literal["mapping_set"]  # noqa: Y015
+    _WhichOneofArgType__mapping_set: _TypeAlias = _typing.Literal["_mapping_set", b"_mapping_set"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__mapping_set) -> _WhichOneofReturnType__mapping_set | None: ...
+
+Global___ReviewSettings: _TypeAlias = ReviewSettings  # noqa: Y015
+
+@_typing.final
+class ReviewPairsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REVIEWS_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def reviews(self) -> _containers.RepeatedCompositeFieldContainer[Global___Review]: ...
+    @_builtins.property
+    def settings(self) -> Global___ReviewSettings: ...
+    def __init__(
+        self,
+        *,
+        reviews: _abc.Iterable[Global___Review] | None = ...,
+        settings: Global___ReviewSettings | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reviews", b"reviews", "settings", b"settings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewPairsRequest: _TypeAlias = ReviewPairsRequest  # noqa: Y015
+
+@_typing.final
+class ReviewPairsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def summary(self) -> Global___ReviewSummary: ...
+    def __init__(
+        self,
+        *,
+        summary: Global___ReviewSummary | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["summary", b"summary"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["summary", b"summary"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewPairsResponse: _TypeAlias = ReviewPairsResponse  # noqa: Y015
+
+@_typing.final
+class ReviewFileRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    CHUNK_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def settings(self) -> Global___ReviewSettings: ...
+    @_builtins.property
+    def chunk(self) -> _job_pb2.FileChunk:
+        """One file with the role `reviews`."""
+
+    def __init__(
+        self,
+        *,
+        settings: Global___ReviewSettings | None = ...,
+        chunk: _job_pb2.FileChunk | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "settings", b"settings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["settings", "chunk"]  # noqa: Y015
+    _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
+
+Global___ReviewFileRequest: _TypeAlias = ReviewFileRequest  # noqa: Y015
+
+@_typing.final
+class ReviewFileResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATUS_FIELD_NUMBER: _builtins.int
+    RESULTS_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def status(self) -> _job_pb2.JobStatus: ...
+    @_builtins.property
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___Review]:
+        """The reviews that the file holds."""
+
+    @_builtins.property
+    def summary(self) -> Global___ReviewSummary: ...
+    def __init__(
+        self,
+        *,
+        status: _job_pb2.JobStatus | None = ...,
+        results: _abc.Iterable[Global___Review] | None = ...,
+        summary: Global___ReviewSummary | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["status", b"status", "summary", b"summary"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["results", b"results", "status", b"status", "summary", b"summary"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewFileResponse: _TypeAlias = ReviewFileResponse  # noqa: Y015
+
+@_typing.final
+class ReviewSummary(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MAPPING_SET_FIELD_NUMBER: _builtins.int
+    ACCEPTED_FIELD_NUMBER: _builtins.int
+    ADDED_FIELD_NUMBER: _builtins.int
+    REJECTED_FIELD_NUMBER: _builtins.int
+    WITHDRAWN_FIELD_NUMBER: _builtins.int
+    UNCHANGED_FIELD_NUMBER: _builtins.int
+    NUMBERS_FIELD_NUMBER: _builtins.int
+    mapping_set: _builtins.str
+    accepted: _builtins.int
+    added: _builtins.int
+    """Accepted pairs that were neither links nor stored candidates."""
+    rejected: _builtins.int
+    withdrawn: _builtins.int
+    unchanged: _builtins.int
+    """Reviews that said what already stood, and were not stored again."""
+    @_builtins.property
+    def numbers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each review, in order, the number of the one that now stands for its pair, or 0."""
+
+    def __init__(
+        self,
+        *,
+        mapping_set: _builtins.str = ...,
+        accepted: _builtins.int = ...,
+        added: _builtins.int = ...,
+        rejected: _builtins.int = ...,
+        withdrawn: _builtins.int = ...,
+        unchanged: _builtins.int = ...,
+        numbers: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted", b"accepted", "added", b"added", "mapping_set", b"mapping_set", "numbers", b"numbers", "rejected", b"rejected", "unchanged", b"unchanged", "withdrawn", b"withdrawn"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewSummary: _TypeAlias = ReviewSummary  # noqa: Y015

@@ -40,6 +40,16 @@ class ClassificationLinkerStub:
                 request_serializer=linkmill_dot_v1_dot_linker__pb2.LinkRequest.SerializeToString,
                 response_deserializer=linkmill_dot_v1_dot_linker__pb2.LinkResponse.FromString,
                 _registered_method=True)
+        self.ReviewPairs = channel.unary_unary(
+                '/linkmill.v1.ClassificationLinker/ReviewPairs',
+                request_serializer=linkmill_dot_v1_dot_linker__pb2.ReviewPairsRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_linker__pb2.ReviewPairsResponse.FromString,
+                _registered_method=True)
+        self.ReviewFile = channel.stream_stream(
+                '/linkmill.v1.ClassificationLinker/ReviewFile',
+                request_serializer=linkmill_dot_v1_dot_linker__pb2.ReviewFileRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_linker__pb2.ReviewFileResponse.FromString,
+                _registered_method=True)
 
 
 class ClassificationLinkerServicer:
@@ -53,6 +63,21 @@ class ClassificationLinkerServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReviewPairs(self, request, context):
+        """Accepts, rejects or adds pairs, all or nothing. The mapping set follows at once, and a retry is safe.
+        Answers ALREADY_EXISTS if a review goes against one that it does not name as superseded.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReviewFile(self, request_iterator, context):
+        """The same for the reviews in an edited CSV or XLSX export.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ClassificationLinkerServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +85,16 @@ def add_ClassificationLinkerServicer_to_server(servicer, server):
                     servicer.Link,
                     request_deserializer=linkmill_dot_v1_dot_linker__pb2.LinkRequest.FromString,
                     response_serializer=linkmill_dot_v1_dot_linker__pb2.LinkResponse.SerializeToString,
+            ),
+            'ReviewPairs': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReviewPairs,
+                    request_deserializer=linkmill_dot_v1_dot_linker__pb2.ReviewPairsRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_linker__pb2.ReviewPairsResponse.SerializeToString,
+            ),
+            'ReviewFile': grpc.stream_stream_rpc_method_handler(
+                    servicer.ReviewFile,
+                    request_deserializer=linkmill_dot_v1_dot_linker__pb2.ReviewFileRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_linker__pb2.ReviewFileResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +125,60 @@ class ClassificationLinker:
             '/linkmill.v1.ClassificationLinker/Link',
             linkmill_dot_v1_dot_linker__pb2.LinkRequest.SerializeToString,
             linkmill_dot_v1_dot_linker__pb2.LinkResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReviewPairs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.ClassificationLinker/ReviewPairs',
+            linkmill_dot_v1_dot_linker__pb2.ReviewPairsRequest.SerializeToString,
+            linkmill_dot_v1_dot_linker__pb2.ReviewPairsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReviewFile(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/linkmill.v1.ClassificationLinker/ReviewFile',
+            linkmill_dot_v1_dot_linker__pb2.ReviewFileRequest.SerializeToString,
+            linkmill_dot_v1_dot_linker__pb2.ReviewFileResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,6 +35,12 @@ class ClassificationLinkerStub:
     def __new__(cls, channel: _aio.Channel) -> ClassificationLinkerAsyncStub: ...
     Link: _grpc.StreamStreamMultiCallable[_linker_pb2.LinkRequest, _linker_pb2.LinkResponse]
     """Publishes both lists and their mapping set, all or nothing, and then streams the mappings."""
+    ReviewPairs: _grpc.UnaryUnaryMultiCallable[_linker_pb2.ReviewPairsRequest, _linker_pb2.ReviewPairsResponse]
+    """Accepts, rejects or adds pairs, all or nothing. The mapping set follows at once, and a retry is safe.
+    Answers ALREADY_EXISTS if a review goes against one that it does not name as superseded.
+    """
+    ReviewFile: _grpc.StreamStreamMultiCallable[_linker_pb2.ReviewFileRequest, _linker_pb2.ReviewFileResponse]
+    """The same for the reviews in an edited CSV or XLSX export."""
 
 @_typing.type_check_only
 class ClassificationLinkerAsyncStub(ClassificationLinkerStub):
@@ -43,6 +49,12 @@ class ClassificationLinkerAsyncStub(ClassificationLinkerStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     Link: _aio.StreamStreamMultiCallable[_linker_pb2.LinkRequest, _linker_pb2.LinkResponse]  # type: ignore[assignment]
     """Publishes both lists and their mapping set, all or nothing, and then streams the mappings."""
+    ReviewPairs: _aio.UnaryUnaryMultiCallable[_linker_pb2.ReviewPairsRequest, _linker_pb2.ReviewPairsResponse]  # type: ignore[assignment]
+    """Accepts, rejects or adds pairs, all or nothing. The mapping set follows at once, and a retry is safe.
+    Answers ALREADY_EXISTS if a review goes against one that it does not name as superseded.
+    """
+    ReviewFile: _aio.StreamStreamMultiCallable[_linker_pb2.ReviewFileRequest, _linker_pb2.ReviewFileResponse]  # type: ignore[assignment]
+    """The same for the reviews in an edited CSV or XLSX export."""
 
 class ClassificationLinkerServicer(metaclass=_abc_1.ABCMeta):
     """Links the concepts of two code lists, in any two languages."""
@@ -54,5 +66,23 @@ class ClassificationLinkerServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_linker_pb2.LinkResponse], _abc.AsyncIterator[_linker_pb2.LinkResponse]]:
         """Publishes both lists and their mapping set, all or nothing, and then streams the mappings."""
+
+    @_abc_1.abstractmethod
+    def ReviewPairs(
+        self,
+        request: _linker_pb2.ReviewPairsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_linker_pb2.ReviewPairsResponse, _abc.Awaitable[_linker_pb2.ReviewPairsResponse]]:
+        """Accepts, rejects or adds pairs, all or nothing. The mapping set follows at once, and a retry is safe.
+        Answers ALREADY_EXISTS if a review goes against one that it does not name as superseded.
+        """
+
+    @_abc_1.abstractmethod
+    def ReviewFile(
+        self,
+        request_iterator: _MaybeAsyncIterator[_linker_pb2.ReviewFileRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_linker_pb2.ReviewFileResponse], _abc.AsyncIterator[_linker_pb2.ReviewFileResponse]]:
+        """The same for the reviews in an edited CSV or XLSX export."""
 
 def add_ClassificationLinkerServicer_to_server(servicer: ClassificationLinkerServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -22,6 +22,7 @@ from linkmill.services.cli.output import ending_of, replacing
 from linkmill.services.cli.terminal import print_table, say, suggest
 from linkmill.services.linker import LinkSettings, LinkSummary, ListSettings, ListSummary, Mapping
 from linkmill.services.linker.exports import EXPORTS
+from linkmill.services.linker.results import Cardinality
 from linkmill.services.linker.settings import MAX_CANDIDATES, Method
 from linkmill.shared.encoder import DEFAULT_ENCODER, ENCODER_NAMES
 from linkmill.shared.errors import InputError
@@ -66,6 +67,17 @@ def _list_options(command: Command) -> Command:
     f"(characters and hierarchy only).  [default: {DEFAULT_ENCODER}]",
 )
 @click.option("--method", type=click.Choice(get_args(Method)), default=LinkSettings.method, help="How to link.")
+@click.option(
+    "--cardinality",
+    type=click.Choice(get_args(Cardinality)),
+    help="How many partners a concept may have; many-to-one gives each source one.  [default: judged from the data]",
+)
+@click.option(
+    "--precision",
+    metavar="SHARE",
+    type=float,
+    help="Link as many pairs as can be expected to be right in this share, such as 0.95.",
+)
 @click.option("--replace", is_flag=True, help="Overwrite a different stored list that has the same name.")
 @_list_options
 @scheduler_option
@@ -142,10 +154,13 @@ def _summarise(report: Report[Mapping, LinkSummary], noun: str) -> None:
     if summary.mean_confidence is None:
         say("No pair was likely enough. The best candidates are stored all the same.")
         return
+    if summary.reviews:
+        say(f"Kept the reviews of {summary.reviews:,} pairs.")
+    count = f"Links: {summary.links:,}, mostly {summary.cardinality}"
     if summary.calibrated:
-        say(f"Links: {summary.links:,}, with a mean confidence of {summary.mean_confidence:.0%}. The least sure:", "")
+        say(f"{count}, with a mean confidence of {summary.mean_confidence:.0%}. The least sure:", "")
     else:
-        say(f"Links: {summary.links:,}. With this encoder, confidence is uncalibrated. The least sure:", "")
+        say(f"{count}. With this encoder, confidence is uncalibrated. The least sure:", "")
     links = sorted((each for each in report.results if each.status == "linked"), key=lambda each: each.confidence)
     print_table(
         ("source", "relation", "target", "confidence"),

@@ -43,6 +43,11 @@ class Pairs:
     def where(self, kept: Flags) -> "Pairs":
         return Pairs(self.sources[kept], self.targets[kept], self.shape)
 
+    def among(self, other: "Pairs") -> Flags:
+        """Whether each pair is one of the other's."""
+        ours, theirs = (each.sources.astype(np.int64) * self.shape[1] + each.targets for each in (self, other))
+        return np.isin(ours, theirs, assume_unique=True)
+
     def matrix(self, values: Floats) -> Sparse:
         return sparse.csr_array((values, (self.sources, self.targets)), shape=self.shape)
 

@@ -1,0 +1,155 @@
+"""Store reviews, and make the mapping set follow them in the same publication."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from linkmill.services.linker.graphs import describe_pair, pair_iri, reviews_graph_name
+from linkmill.services.linker.reviews.ledger import Entry, Outcome, Seen, read_entries, record
+from linkmill.services.linker.reviews.pairs import (
+    StoredConcept,
+    StoredPair,
+    StoredSet,
+    find_concepts,
+    read_pairs,
+    read_set,
+)
+from linkmill.services.linker.reviews.values import Review, ReviewSettings, ReviewSummary
+from linkmill.services.linker.standing import Decision, Standing
+from linkmill.services.linker.stored import find_mapping_set
+from linkmill.shared.errors import ClashError, InputError, StaleError
+from linkmill.shared.rdf.graph import Graph
+from linkmill.shared.store import Publication, Store
+
+DEFAULT_SETTINGS = ReviewSettings()
+ATTEMPTS = 20  # each failure means that another reviewer, or a run, got through
+
+
+@dataclass(frozen=True)
+class Located:
+    """A review, with its concepts found."""
+
+    review: Review
+    place: str
+    """What a message calls it."""
+    source: StoredConcept
+    target: StoredConcept
+
+    def pair(self, mapping_set: str) -> str:
+        return pair_iri(mapping_set, self.source.key, self.target.key)
+
+
+def review(store: Store, reviews: Sequence[Review], settings: ReviewSettings = DEFAULT_SETTINGS) -> ReviewSummary:
+    """Accept, reject or add pairs of a stored mapping set, all or nothing. Its SKOS triples follow at once.
+
+    A review that repeats the one that stands is not stored again, so a retry is safe. One that goes against a review
+    which it does not name in `supersedes` raises `ClashError`.
+    """
+    stored = read_set(store, find_mapping_set(store, settings.mapping_set).iri)
+    sources = find_concepts(store, stored.source_graph, {each.source for each in reviews})
+    targets = find_concepts(store, stored.target_graph, {each.target for each in reviews})
+    located = [
+        Located(
+            each,
+            place := f"review {number}",
+            the_concept(sources[each.source], place, "source", each.source),
+            the_concept(targets[each.target], place, "target", each.target),
+        )
+        for number, each in enumerate(reviews, 1)
+    ]
+    return apply_reviews(store, stored, located, settings)
+
+
+def the_concept(found: Sequence[StoredConcept], place: str, role: str, given: str) -> StoredConcept:
+    if not found:
+        raise InputError(f'{place}: the {role} list has no concept "{given}"; give its code or its IRI')
+    if len(found) > 1:
+        raise InputError(f'{place}: {len(found)} concepts of the {role} list have the code "{given}"; give the IRI')
+    return found[0]
+
+
+def apply_reviews(
+    store: Store, stored: StoredSet, reviews: Sequence[Located], settings: ReviewSettings
+) -> ReviewSummary:
+    name = stored.mapping_set.iri
+    _refuse_contradictions(name, reviews)
+    for _ in range(ATTEMPTS):
+        versions = store.versions(name, reviews_graph_name(name))
+        publication, summary = _changes(store, read_set(store, name), reviews, settings)
+        try:
+            if summary.unchanged < len(reviews):
+                store.publish(replace(publication, expects=versions))
+        except StaleError:
+            continue
+        return summary
+    raise StaleError("the mapping set keeps changing, and no review was stored; send them again")
+
+
+def _refuse_contradictions(mapping_set: str, reviews: Sequence[Located]) -> None:
+    first: dict[str, Located] = {}
+    for each in reviews:
+        other = first.setdefault(each.pair(mapping_set), each)
+        if (_outcome(other.review), other.review.relation) != (_outcome(each.review), each.review.relation):
+            raise InputError(f"{each.place}: {other.place} says otherwise of the same pair; keep one of the two")
+
+
+def _changes(
+    store: Store, stored: StoredSet, reviews: Sequence[Located], settings: ReviewSettings
+) -> tuple[Publication, ReviewSummary]:
+    name = stored.mapping_set.iri
+    by_pair = {each.pair(name): each for each in reviews}
+    pairs = read_pairs(store, name, by_pair)
+    latest = {entry.pair: entry for entry in read_entries(store, name, by_pair)}
+    removed, added, ledger = Graph(name), Graph(name), Graph(reviews_graph_name(name))
+    counts: Counter[str] = Counter()
+    for pair, each in by_pair.items():
+        before = _standing(pairs.get(pair), latest.get(pair))
+        entry = Entry(
+            pair,
+            number=latest[pair].number + 1 if pair in latest else 1,
+            verdict=_outcome(each.review),
+            relation=each.review.relation or before.relation,
+            source=Seen(each.source.iri, each.source.labels[0]),
+            target=Seen(each.target.iri, each.target.labels[0]),
+        )
+        if _repeats(entry, before.decision):
+            continue
+        if before.decision and before.decision.number != each.review.supersedes and not settings.overrule:
+            raise ClashError(
+                f"{each.place}: {each.review.source} to {each.review.target} has been {before.decision.verdict}ed "
+                f"meanwhile, in review number {before.decision.number}; name that number, or give --overrule"
+            )
+        concepts = each.source.iri, each.target.iri
+        describe_pair(removed, stored.mapping_set, pair, concepts, before)
+        describe_pair(added, stored.mapping_set, pair, concepts, Standing(before.proposal, entry.decision()))
+        record(ledger, name, entry, reviewer=settings.reviewer, comment=each.review.comment)
+        latest[pair] = entry
+        counts["add" if entry.verdict == "accept" and pair not in pairs else entry.verdict] += 1
+    numbers = {pair: entry.number for pair, entry in latest.items() if entry.decision()}
+    return Publication(remove=[removed], add=[added, ledger]), ReviewSummary(
+        mapping_set=name,
+        accepted=counts["accept"],
+        added=counts["add"],
+        rejected=counts["reject"],
+        withdrawn=counts["withdraw"],
+        unchanged=len(reviews) - counts.total(),
+        numbers=tuple(numbers.get(each.pair(name), 0) for each in reviews),
+    )
+
+
+def _outcome(review: Review) -> Outcome:
+    return "accept" if review.verdict == "add" else review.verdict
+
+
+def _standing(pair: StoredPair | None, latest: Entry | None) -> Standing:
+    decision = latest.decision() if latest else None
+    if decision:  # without its pair, it is of a concept that had left its list when the set was made
+        decision = replace(decision, outdated=pair is None or pair.outdated)
+    return Standing(pair.proposal if pair else None, decision)
+
+
+def _repeats(entry: Entry, standing: Decision | None) -> bool:
+    if standing is None:
+        return entry.verdict == "withdraw"
+    same_relation = entry.relation == standing.relation or entry.verdict == "reject"
+    return entry.verdict == standing.verdict and same_relation and not standing.outdated
