@@ -33,6 +33,7 @@ class Instance(NamedTuple):
 
     content: Content
     headings: tuple[str, ...] = ()  # outermost first; of a dataset, its file's path alone
+    markup: int = 0  # a checksum of its source, which tells an edit to styles or links from no edit
 
     @property
     def name(self) -> str:

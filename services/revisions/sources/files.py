@@ -1,23 +1,22 @@
 """Send each file to the source that reads it."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from linkmill.services.revisions.sources.archives import DUMP_NAME
+from linkmill.services.revisions.sources.export_xml import NotAnExportError
 from linkmill.services.revisions.sources.folders import DatedFile, dataset_of, page_of
-from linkmill.services.revisions.sources.mediawiki import NotAnExportError, read_dump
+from linkmill.services.revisions.sources.mediawiki import read_dump
 from linkmill.services.revisions.sources.portals import is_data, read_portal
 from linkmill.services.revisions.sources.snapshots import is_page, read_snapshots
 from linkmill.services.revisions.sources.spool import Spool
 from linkmill.shared.errors import ClashError, InputError
 from linkmill.shared.inputs import Input, InputFile
 from linkmill.shared.monitor import Monitor
-
-# Wikimedia names the parts of a dump like history1.xml-p1p812.bz2.
-_DUMP_NAME = re.compile(r"\.xml(-p\d+p\d+)?(\.(zst|gz|bz2|xz|7z|zip))?$", re.I)
+from linkmill.shared.warc import is_warc
 
 
 @dataclass(frozen=True)
@@ -47,11 +46,21 @@ class _Folder:
 
 def read_inputs(inputs: Sequence[Input], name: str | None, spool: Spool, monitor: Monitor[Any]) -> None:
     """Spool all that can be read. What cannot is a problem, or an error if nothing else is left."""
+    errors = read_files(inputs, name, spool, monitor)
+    fatal = None if spool.contexts() or not errors else errors.pop()
+    for error in errors:
+        monitor.problem(str(error))
+    if fatal:
+        raise fatal
+
+
+def read_files(inputs: Sequence[Input], name: str | None, spool: Spool, monitor: Monitor[Any]) -> list[InputError]:
+    """Spool all that can be read, and return what could not."""
     reading = _Reading(name, spool, monitor)
     for given in inputs:
         with reading.collecting():
             reading.take(given)
-    reading.finish()
+    return reading.finish()
 
 
 class _Reading:
@@ -59,6 +68,7 @@ class _Reading:
         self._name, self._spool, self._monitor = name, spool, monitor
         self._errors: list[InputError] = []
         self._folders: dict[str, _Folder] = {}
+        self._warcs: list[InputFile] = []
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
@@ -79,9 +89,10 @@ class _Reading:
                 dated.add(source)
             else:
                 undated.append((source, InputError(f"{file.shown}: {source.way_out}")))
-        dumps = [file for file in others if not given.is_folder or _DUMP_NAME.search(file.name)]
-        if not dated and not dumps:
-            nothing = f"{given.shown}: the folder holds no dated HTML files, data files or MediaWiki exports"
+        self._warcs += (warcs := list(filter(is_warc, others)))
+        dumps = [file for file in others if not is_warc(file) and (not given.is_folder or DUMP_NAME.search(file.name))]
+        if not (dated or dumps or warcs):
+            nothing = f"{given.shown}: the folder holds no dated HTML files, data files, exports or WARC files"
             raise undated[0][1] if undated else InputError(nothing)
         # An undated file among dated ones of its kind may be a revision. Any other is a stray, such as an index.
         self._errors += [error for source, error in undated if source in dated]
@@ -92,18 +103,18 @@ class _Reading:
                 try:
                     read_dump(dump, self._name, self._spool, self._monitor)
                 except NotAnExportError:
-                    if not dated:  # a saved site has its feeds and site maps
+                    if not (dated or warcs):  # a saved site has its feeds and site maps
                         raise
 
-    def finish(self) -> None:
+    def finish(self) -> list[InputError]:
         for folder in self._folders.values():
             with self.collecting():
                 self._errors += folder.source.read(list(folder.files.values()), self._spool, self._monitor)
-        fatal = None if self._spool.contexts() or not self._errors else self._errors.pop()
-        for error in self._errors:
-            self._monitor.problem(str(error))
-        if fatal:
-            raise fatal
+        if self._warcs:  # together, since a revisit may refer to another file
+            from linkmill.services.revisions.sources.captures import read_warcs  # slow to import
+
+            self._errors += read_warcs(self._warcs, self._name, self._spool, self._monitor)
+        return self._errors
 
     def _keep(self, dated: DatedFile, source: _DatedSource, given: Input) -> None:
         """Only `--name` joins the files of two inputs into one history."""

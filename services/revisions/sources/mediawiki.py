@@ -1,35 +1,27 @@
 """Read MediaWiki export XML of any schema version: https://www.mediawiki.org/xml/export-0.11.xsd"""
 
 import hashlib
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlsplit
 
 from lxml import etree
 
-from linkmill.services.revisions.model import PARTS, Context, Revision
+from linkmill.services.revisions.model import PARTS, Context, Part, Revision
 from linkmill.services.revisions.page import Entry, Markup
 from linkmill.services.revisions.privacy import hide_addresses, is_address
-from linkmill.services.revisions.sources.compression import DAMAGE, Stream, unpack
+from linkmill.services.revisions.sources.archives import pour
+from linkmill.services.revisions.sources.export_xml import Element, ExportParser, local_name
 from linkmill.services.revisions.sources.spool import Spool
+from linkmill.shared.compression import DamageError
 from linkmill.shared.errors import InputError
 from linkmill.shared.inputs import InputFile
 from linkmill.shared.monitor import Monitor
 from linkmill.shared.rdf.terms import storable
 
-Element = etree._Element
-
-# Small, because a decompressor that meets damage drops what it had unpacked for that read.
-_CHUNK_BYTES = 2**15
-_TAGS = ("{*}mediawiki", "{*}siteinfo", "{*}page", "{*}title", "{*}revision", "{*}logitem")
 _USER_AND_PROJECT = (2, 4)  # namespaces that editors sign, beside the talk namespaces, which are odd
-_EXPECTED = "track reads MediaWiki export XML, or a folder of dated HTML files"
-
-
-class NotAnExportError(InputError):
-    """The file is something else."""
 
 
 @dataclass
@@ -43,47 +35,18 @@ def read_dump(file: InputFile, name: str | None, spool: Spool, monitor: Monitor[
     dump = _Dump(file, name, spool, monitor)
     size = file.path.stat().st_size
     with file.path.open("rb") as raw:
+
+        def take(element: Element) -> None:
+            dump.take(element)
+            monitor.progress(f"Reading {file.name}", raw.tell(), size)
+
+        parser = ExportParser(file.shown, take)
         try:
-            for element in _elements(unpack(raw, file.shown), file.shown):
-                dump.take(element)
-                monitor.progress(f"Reading {file.name}", raw.tell(), size)
-        except (etree.XMLSyntaxError, *DAMAGE) as error:
+            pour(raw, size, parser)
+            parser.close()
+        except (etree.XMLSyntaxError, DamageError) as error:
             raise InputError(f"{file.shown}: {dump.break_off(error)}") from None
     dump.finish()
-
-
-def _elements(stream: Stream, shown: str) -> Iterator[Element]:
-    """Each part of the export as it ends. libxml2's own limits hold: 10 MB of text, 256 levels."""
-    parser = etree.XMLPullParser(("start", "end"), tag=_TAGS, resolve_entities=False, remove_comments=True)
-    is_export = False
-    while chunk := stream.read(_CHUNK_BYTES):
-        failure = None
-        try:
-            parser.feed(chunk if is_export else chunk.lstrip())
-        except etree.XMLSyntaxError as error:
-            failure = error  # the pages before it in this chunk are still good
-        for event, element in parser.read_events():
-            assert isinstance(element, Element)
-            if not is_export:
-                is_export = _is_root(element, shown)
-            if event == "end" and is_export and (parent := element.getparent()) is not None:
-                yield element
-                element.clear()
-                if (previous := element.getprevious()) is not None and previous.tag == element.tag:
-                    parent.remove(previous)
-        if not is_export:
-            break
-        if failure:
-            raise failure
-    if not is_export:
-        raise NotAnExportError(f"{shown}: this is not a MediaWiki export; {_EXPECTED}")
-    parser.close()
-
-
-def _is_root(element: Element, shown: str) -> bool:
-    if element.getroottree().docinfo.internalDTD is not None and _local_name(element) == "mediawiki":
-        raise InputError(f"{shown}: a MediaWiki export declares no entities; remove its DOCTYPE")
-    return _local_name(element) == "mediawiki"
 
 
 class _Dump:
@@ -97,7 +60,7 @@ class _Dump:
         self._pages_of_addresses: set[str] = set()
 
     def take(self, element: Element) -> None:
-        match _local_name(element):
+        match local_name(element):
             case "siteinfo":
                 self._read_siteinfo(element)
             case "title":
@@ -142,7 +105,7 @@ class _Dump:
         prefix, colon, _ = self._context.title.partition(":")
         number = None if page is None else page.findtext("{*}ns")
         number = number or (self._wiki.namespaces.get(prefix, "0") if colon else "0")
-        return number.isdecimal() and (int(number) % 2 == 1 or int(number) in _USER_AND_PROJECT)
+        return number.isdecimal() and is_signed_namespace(int(number))
 
     def _read_revision(self, element: Element) -> None:
         title = self._context.title if self._is_in_page else ""
@@ -165,21 +128,29 @@ class _Dump:
         self._spool.add(Entry(self._context, markup, revision, text or b"", self._file.shown))
 
 
+def is_signed_namespace(number: int) -> bool:
+    return number % 2 == 1 or number in _USER_AND_PROJECT
+
+
+def wiki_revision(told: Revision, suppressed: Collection[Part]) -> Revision:
+    """A revision as the store may hold it, whether an export or the API told of it."""
+    anonymous = told.anonymous or (told.author is not None and is_address(told.author))
+    author = hide_addresses(told.author) if told.author and not anonymous else None
+    comment = told.comment and hide_addresses(told.comment)
+    return replace(told, author=author, anonymous=anonymous, comment=comment).without(suppressed)
+
+
 def _revision(fields: dict[str, Element], time: datetime, text: bytes | None) -> Revision:
     contributor = _children(fields["contributor"]) if "contributor" in fields else {}
-    author = _text(contributor, "username")
-    anonymous = "ip" in contributor or (author is not None and is_address(author))
-    comment = _text(fields, "comment")
-    revision = Revision(
+    told = Revision(
         id=_text(fields, "id") or f"{time:%Y%m%dT%H%M%SZ}",
         time=time,
         sha256=None if text is None else hashlib.sha256(text).hexdigest(),
-        author=hide_addresses(author) if author and not anonymous else None,
-        anonymous=anonymous,
-        comment=comment and hide_addresses(comment),
-        suppressed=tuple(part for part in PARTS if part in fields and fields[part].get("deleted")),
+        author=_text(contributor, "username"),
+        anonymous="ip" in contributor,
+        comment=_text(fields, "comment"),
     )
-    return revision.without(revision.suppressed)
+    return wiki_revision(told, [part for part in PARTS if part in fields and fields[part].get("deleted")])
 
 
 def _revision_text(element: Element | None) -> bytes | None:
@@ -206,12 +177,8 @@ def _host(url: str | None) -> str | None:
         return None
 
 
-def _local_name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
 def _children(element: Element) -> dict[str, Element]:
-    return {_local_name(child): child for child in element}
+    return {local_name(child): child for child in element}
 
 
 def _text(fields: dict[str, Element], name: str) -> str | None:

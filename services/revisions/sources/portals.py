@@ -18,9 +18,9 @@ from linkmill.shared.errors import InputError, LimitError
 from linkmill.shared.inputs import InputFile
 from linkmill.shared.monitor import Monitor
 from linkmill.shared.rdf.terms import storable
-from linkmill.shared.tabular import Table, read_table
+from linkmill.shared.tabular import Table, read_tables
 
-FORMATS = ("csv", "tsv", "xlsx")
+FORMATS = ("csv", "tsv", "xlsx", "xls")
 # Each distinct content is one literal in the store, and a snapshot is held in memory whole.
 MAX_FILE_BYTES = 50 * 2**20
 MAX_SNAPSHOT_CHARACTERS = 250 * 2**20
@@ -58,18 +58,18 @@ class PortalSnapshot:
         self._unread.append(dataset_name(path))
         self.errors.append(InputError(problem))
 
-    def save(self, spool: Spool, context: Context, revision_id: str, time: datetime, source: str) -> None:
-        if self._datasets:
-            text = pack_datasets(self._datasets)
-            digest = hashlib.sha256(text).hexdigest()
-            revision = Revision(storable(revision_id), time, digest, unread=tuple(sorted(self._unread)))
-            spool.add(Entry(context, "datasets", revision, text, source))
+    def entry(self, context: Context, revision_id: str, time: datetime, source: str) -> Entry | None:
+        """None if no file could be read."""
+        text = pack_datasets(self._datasets)
+        digest = hashlib.sha256(text).hexdigest()
+        revision = Revision(storable(revision_id), time, digest, unread=tuple(sorted(self._unread)))
+        return Entry(context, "datasets", revision, text, source) if self._datasets else None
 
     def _sheets(self, file: InputFile) -> _Sheets:
         if file.path.stat().st_size > MAX_FILE_BYTES:
             raise LimitError(f"{file.shown}: a data file may have at most {MAX_FILE_BYTES >> 20} MB; split it")
         digest = file.sha256()
-        sheets = self.known.get(digest) or [("", _as_csv(read_table(file)))]
+        sheets = self.known.get(digest) or _read_sheets(file)
         characters = self._characters + sum(len(csv) for _, csv in sheets)
         if characters > MAX_SNAPSHOT_CHARACTERS:
             raise LimitError(
@@ -93,9 +93,18 @@ def read_portal(files: Sequence[DatedFile], spool: Spool, monitor: Monitor[Any])
         for dated in group:
             monitor.progress(f"Reading {context}", done, len(ids))
             snapshot.add(dated.file)
-        snapshot.save(spool, context, revision, times[revision], files[0].origin)
+        if entry := snapshot.entry(context, revision, times[revision], files[0].origin):
+            spool.add(entry)
         errors += snapshot.errors
     return errors
+
+
+def _read_sheets(file: InputFile) -> _Sheets:
+    """A workbook's only sheet goes by the file's name."""
+    tables = read_tables(file)
+    if len(tables) == 1 and len(tables[0].header) == 1 and not tables[0].rows:
+        raise InputError(f"{file.shown}: one line of text is no table, and may be a server's error; get it again")
+    return [(table.sheet if len(tables) > 1 else "", _as_csv(table)) for table in tables]
 
 
 def _as_csv(table: Table) -> str:

@@ -7,6 +7,8 @@ from typing import Literal
 Ending = Literal["closed", "open", "unclosed", "cut"]
 """`closed` has `</html>` or `</body>`. `open` has neither and promises neither: it is a fragment, or minified.
 `unclosed` lacks them, though it writes other end tags that it could leave out. `cut` stops within something."""
+WHOLE: tuple[Ending, ...] = ("closed", "open")
+NOT_CUT: tuple[Ending, ...] = (*WHOLE, "unclosed")
 
 # Analytics and the stamps of caches follow the end tag by less than this.
 _TAIL_CHARACTERS = 2000

@@ -148,7 +148,7 @@ def test_a_text_that_a_later_export_only_leaves_out_stays_stored(run):
 BAD_FILES = {
     "text": (b"a,b\n1,2\n", "not a MediaWiki export"),
     "other xml": (b"<rss><page><title>x</title></page></rss>", "not a MediaWiki export"),
-    "7z": (b"7z\xbc\xaf\x27\x1c", "unpack it"),
+    "7z": (b"7z\xbc\xaf\x27\x1c", "cut off or damaged"),
     "cut at once": (history(FRUIT)[:250], "cut off"),
     "no pages": (export(), "no revision"),
     "stub": (history("").replace(b"<text>", b'<text id="7" bytes="70">'), "no revision"),

@@ -1,0 +1,20 @@
+"""What tracking may reach on the web. These are the operator's choices: no remote request can change them."""
+
+import os
+from dataclasses import dataclass, field
+
+WAYBACK_MACHINE = "https://web.archive.org"
+
+
+@dataclass(frozen=True)
+class WebAccess:
+    archive: str = field(default_factory=lambda: os.environ.get("LINKMILL_ARCHIVE") or WAYBACK_MACHINE)
+    """The server that answers `/cdx/search/cdx` and `/web/`."""
+    allowed_hosts: tuple[str, ...] = ()
+    """Hosts on private networks to which any address may lead."""
+    trusts_urls: bool = True
+    """Whether the URLs to track may be on a private network. False where a remote caller names them."""
+
+
+def is_url(argument: object) -> bool:
+    return isinstance(argument, str) and argument.lower().startswith(("http://", "https://"))

@@ -1,0 +1,71 @@
+"""Accept an HTML document as a revision, unless it would pass a failure off as the deletion of objects."""
+
+import hashlib
+import re
+from collections.abc import Collection
+from datetime import datetime
+
+from selectolax.lexbor import LexborHTMLParser
+
+from linkmill.services.revisions.model import Context, Revision
+from linkmill.services.revisions.page import Entry
+from linkmill.services.revisions.sources.wholeness import Ending, ending_of
+from linkmill.shared.errors import InputError
+from linkmill.shared.rdf.terms import storable
+from linkmill.shared.text import decode
+
+MAX_DOCUMENT_BYTES = 50 * 2**20
+# An error page apologises in a few sentences. An article about errors is longer.
+MAX_ERROR_CHARACTERS = 1500
+
+_TAG = re.compile(r"<[a-z!][^<>]*>", re.I)
+_TITLE = re.compile(r"<(?:title|h1)\b[^<>]*+>((?:[^<]|<(?!/?(?:title|h1)\b)){1,300}+)", re.I)
+_ERROR_TITLE = re.compile(
+    r"(?:^|[|:(>–-]|http)\s*(?:40[0-9]|410|429|50[0-4]|52[0-9])\s*(?:$|[|:)<–-])"
+    r"|\b(?:error|erreur|errore|erro|fehler|fout|błąd|chyba|hiba|virhe|ошибка|помилка|hata|σφάλμα)\b|错误|錯誤|エラー|오류"
+    r"|not (?:be )?found|unavailable|not available|forbidden|unauthori[sz]ed|access denied|bad gateway|time-?out"
+    r"|too many requests|(?:under|for|site|scheduled) maintenance|maintenance mode|^\s*maintenance\s*$|went wrong"
+    r"|be (?:right )?back|just a moment|attention required|captcha|request (?:rejected|blocked)"
+    r"|nicht gefunden|nicht verfügbar|nicht erreichbar|wartungs(?:arbeiten|modus)|introuvable|non trouvée"
+    r"|indisponible|en maintenance|no encontrada|no disponible|en mantenimiento|non trovata|in manutenzione"
+    r"|não encontrada|indisponível|em manutenção|niet gevonden|nie znaleziono"
+    r"|не найдена|недоступ|見つかりません|不存在",
+    re.I,
+)
+_FORWARDING = re.compile(r"<meta\s[^<>]*?content\s*=\s*[\"']?\d\s*;\s*url", re.I)
+
+
+def read_document(data: bytes, shown: str, accepted: Collection[Ending]) -> str:
+    """The text of a page that is HTML, has one of the `accepted` endings, and is no error page."""
+    html = decode(data, shown).replace("\r\n", "\n")
+    if not _TAG.search(html):
+        cause = "this is not HTML" if html.strip() else "the file is empty"
+        raise InputError(f"{shown}: {cause}; save it again, or remove it")
+    if ending_of(html) not in accepted:
+        raise CutOffError(f"{shown}: the page is cut off; save it again, or end it with </html> if it is whole")
+    if _is_error_page(html):
+        raise ErrorPageError(f"{shown}: this is a server's error or forwarding page; save it again, or remove it")
+    return html
+
+
+class CutOffError(InputError):
+    """The document stops before its end."""
+
+
+class ErrorPageError(InputError):
+    """The server answered with something other than the page."""
+
+
+def html_entry(context: Context, revision_id: str, time: datetime, html: str, source: str) -> Entry:
+    text = html.encode()
+    revision = Revision(storable(revision_id), time, hashlib.sha256(text).hexdigest())
+    return Entry(context, "html", revision, text, source)
+
+
+def _is_error_page(html: str) -> bool:
+    """Many servers send errors with status 200, and a saved file has no status. Such a page says so, and is short."""
+    if not any(map(_ERROR_TITLE.search, _TITLE.findall(html))) and not _FORWARDING.search(html):
+        return False
+    page = LexborHTMLParser(html)
+    page.strip_tags(["script", "style", "template", "svg", "nav", "header", "footer", "aside"])
+    return not page.css_first("th") and len(" ".join(page.text().split())) < MAX_ERROR_CHARACTERS

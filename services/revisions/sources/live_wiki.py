@@ -1,0 +1,138 @@
+"""Read a page's revisions from a running MediaWiki: https://www.mediawiki.org/wiki/API:Revisions"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+from selectolax.lexbor import LexborHTMLParser
+
+from linkmill.services.revisions.model import Context, Part, Revision
+from linkmill.services.revisions.page import Entry
+from linkmill.services.revisions.privacy import hide_addresses
+from linkmill.services.revisions.sources.mediawiki import is_signed_namespace, wiki_revision
+from linkmill.services.revisions.sources.remote import RETRIES, Visit
+from linkmill.shared.errors import InputError, UnavailableError
+from linkmill.shared.fetch import Request, Response
+from linkmill.shared.rdf.terms import storable
+
+MAXLAG_SECONDS = 5  # what https://www.mediawiki.org/wiki/Manual:Maxlag_parameter asks of bots
+MAX_LAG_WAITS = 12
+MAX_LAG_PAUSE = 60
+MAX_REVISIONS = 2_000_000  # more than any page of Wikipedia has
+_ANSWER_BYTES = 64_000_000  # MediaWiki counts its 8 MiB before JSON's escapes
+
+_PAGE_NAME = re.compile(rb'"wgRelevantPageName":\s*("(?:[^"\\]|\\.)*+")')
+_METADATA = "ids|timestamp|user|comment|sha1"
+_HIDDEN: dict[str, Part] = {"sha1hidden": "text", "commenthidden": "comment", "userhidden": "contributor"}
+
+
+@dataclass(frozen=True)
+class WikiPage:
+    url: str
+    api: str
+    title: str
+
+
+def find_wiki_page(url: str, answer: Response) -> WikiPage | None:
+    """Every page of a MediaWiki names its API and its own title, whatever the shape of its address."""
+    title = _PAGE_NAME.search(answer.body)
+    head = answer.body[: answer.body.find(b"</head>")]
+    link = title and LexborHTMLParser(head.decode(errors="replace")).css_first("link[rel=EditURI][href]")
+    if not title or not link:
+        return None
+    return WikiPage(url, urljoin(answer.url, link.attributes["href"] or "").partition("?")[0], json.loads(title[1]))
+
+
+def read_wiki_page(page: WikiPage, visit: Visit) -> None:
+    """Spool the revisions from the latest stored one on, oldest first, so that a failure leaves no gap."""
+    api = _Api(page, visit)
+    about = api.ask({"meta": "siteinfo", "titles": page.title})["query"]
+    found = about["pages"][0]
+    if "pageid" not in found:
+        raise InputError(f'{page.url}: the wiki has no page "{hide_addresses(page.title)}"; check the address')
+    is_signed = is_signed_namespace(found["ns"])
+    if is_signed and hide_addresses(found["title"]) != found["title"]:
+        raise InputError(
+            f"{hide_addresses(page.url)}: the page is named after an editor's IP address, so it is left out"
+        )
+    context = Context(storable(visit.settings.name or about["general"]["wikiid"]), storable(found["title"]))
+    markup = "signed wikitext" if is_signed else "wikitext"
+    query = {"prop": "revisions", "pageids": str(found["pageid"]), "rvlimit": "max"}
+
+    if stored := [known for known in visit.stored(context) if known.id.isdecimal()]:
+        query["rvstart"] = f"{stored[-1].time:%Y-%m-%dT%H:%M:%SZ}"
+        ids = {known.id for known in stored}
+        # One request, without texts, shows whether any of the latest was suppressed since.
+        for listed in _revisions(api.ask(query | {"rvprop": _METADATA, "rvdir": "older"})):
+            if (revision := _revision(listed, None)).suppressed and revision.id in ids:
+                visit.spool.add(Entry(context, markup, revision, b"", page.url))
+
+    query |= {"rvprop": f"{_METADATA}|content", "rvslots": "main", "rvdir": "newer"}
+    for done, listed in enumerate(api.revisions(query)):
+        visit.monitor.progress(f"Fetching {context}", done)
+        slot = listed["slots"]["main"]
+        text = storable(slot["content"]).replace("\r\n", "\n").encode() if "content" in slot else None
+        wikitext = text if text and slot["contentmodel"] == "wikitext" else b""
+        visit.spool.add(Entry(context, markup, _revision(listed, text), wikitext, page.url))
+
+
+class _Api:
+    def __init__(self, page: WikiPage, visit: Visit) -> None:
+        self._page, self._fetcher = page, visit.fetcher
+        # The page named the API, so the trust in the page's address reaches no further than its own site.
+        self._is_trusted = visit.access.trusts_urls and urlsplit(page.api)[:2] == urlsplit(page.url)[:2]
+
+    def revisions(self, query: Mapping[str, str]) -> Iterator[Any]:
+        going_on: dict[str, str] = {}
+        count = 0
+        while True:
+            answer = self.ask({**query, **going_on})
+            yield from (revisions := _revisions(answer))
+            count += len(revisions) or 1
+            if "continue" not in answer:
+                return
+            if answer["continue"] == going_on or count > MAX_REVISIONS:
+                raise UnavailableError(f"{self._page.api}: the list of revisions does not end; track an export")
+            going_on = answer["continue"]
+
+    def ask(self, query: Mapping[str, str]) -> Any:
+        """The API reports its errors, lag among them, inside a 200."""
+        params = {"action": "query", "format": "json", "formatversion": "2", "maxlag": str(MAXLAG_SECONDS), **query}
+        request = Request(
+            self._page.api,
+            params=params,
+            robots=False,
+            trusted=self._is_trusted,
+            retries=RETRIES,
+            max_bytes=_ANSWER_BYTES,
+            max_seconds=120,
+        )
+        for _ in range(MAX_LAG_WAITS):
+            response = self._fetcher.fetch(request)
+            if not (error := (answer := response.json()).get("error")):
+                return answer
+            if error["code"] not in ("maxlag", "ratelimited"):
+                raise InputError(f"{self._page.url}: the wiki refuses ({error['code']}); track an export of the page")
+            pause = response.headers.get("retry-after", "")
+            self._fetcher.sleep(min(int(pause), MAX_LAG_PAUSE) if pause.isdecimal() else MAXLAG_SECONDS)
+        raise UnavailableError(f"{self._page.url}: the wiki stays too busy; try again later")
+
+
+def _revisions(answer: Any) -> list[Any]:
+    return list(answer["query"]["pages"][0].get("revisions", ()))
+
+
+def _revision(listed: Any, text: bytes | None) -> Revision:
+    told = Revision(
+        id=str(int(listed["revid"])),
+        time=datetime.fromisoformat(listed["timestamp"]),
+        sha256=None if text is None else hashlib.sha256(text).hexdigest(),
+        author=storable(listed.get("user", "")) or None,
+        comment=storable(listed.get("comment", "")).strip() or None,
+    )
+    return wiki_revision(told, [part for flag, part in _HIDDEN.items() if listed.get(flag)])
