@@ -1,13 +1,15 @@
 """What a job needs of the store, whether that is a folder or a server."""
 
+import functools
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
-from typing import IO, Self
+from typing import IO, ParamSpec, Self, TypeVar
 
 from pyoxigraph import QuerySolution, QuerySolutions
 
+from linkmill.shared.errors import StaleError
 from linkmill.shared.inputs import InputLike
 from linkmill.shared.rdf.graph import Graph
 from linkmill.shared.rdf.namespaces import LM
@@ -19,6 +21,11 @@ PUBLICATION_TIME = Term(f'""^^{LM.publishedAt}')
 before, whatever the clock does, so a reader that goes on from the last time that it saw misses nothing."""
 BATCH_QUADS = 100_000
 """A job that has many graphs publishes about this many quads at a time, to spread the cost of a checkpoint."""
+ATTEMPTS = 20
+"""Each lost race means that another has published, so this many can change one graph at once."""
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,19 @@ class Query:
 def catalogue_graph(base_iri: str) -> str:
     """The graph in which the store keeps the version of every other graph."""
     return mint(base_iri, "catalogue")
+
+
+def retrying(update: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+    """Decorate a function that reads versions and publishes on them, to run again when another was faster."""
+
+    @functools.wraps(update)
+    def attempts(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
+        for _ in range(ATTEMPTS - 1):
+            with suppress(StaleError):
+                return update(*arguments, **keywords)
+        return update(*arguments, **keywords)
+
+    return attempts
 
 
 class Store(ABC):

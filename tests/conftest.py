@@ -17,6 +17,8 @@ settings.load_profile("seeded")
 for variable in [name for name in os.environ if name.startswith("LINKMILL_")]:
     if variable not in ("LINKMILL_CORPUS", "LINKMILL_CACHE"):
         del os.environ[variable]
+# No test may ask the real Wikipedia, which a harvest does by default.
+os.environ["LINKMILL_WIKIPEDIA"] = "none"
 
 
 @pytest.fixture(scope="session")

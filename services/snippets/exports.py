@@ -24,6 +24,10 @@ def write_snippets(file: IO[bytes], ending: str, snippets: Sequence[Snippet]) ->
     file.write(text.getvalue().encode())
 
 
+def write_arrival(file: IO[bytes], snippet: Snippet, cursor: str) -> None:
+    _write_lines(file, [_record(snippet) | {"cursor": cursor}])
+
+
 def write_sentences(file: IO[bytes], sentences: Sequence[ScoredSentence]) -> None:
     _write_lines(file, (json.loads(sentence.record) | asdict(sentence.scores) for sentence in sentences))
 

@@ -29,7 +29,16 @@ def find_passages(entity: Entity, pages: Sequence[Page], rivals: Sequence[Entity
 
 
 def _quote(page: Page, text: str) -> Quote:
-    return Quote(page.url, storable(page.title), storable(text), page.language_code, page.fetched_at)
+    return Quote(
+        page.url,
+        storable(page.title),
+        storable(text),
+        page.language_code,
+        page.fetched_at,
+        tuple(sorted(page.providers)),
+        round(page.rank, 4),
+        round(page.main_share, 4),
+    )
 
 
 def _explain(sense: Sense, candidates: Sequence[Candidate], others: int) -> str:

@@ -88,6 +88,10 @@ def _describe_quote(graph: Graph, snippet: Snippet, quote: Quote) -> Term:
             OA.hasState: state,
             DCTERMS.title: _optional(quote.title),
             DCTERMS.language: literal(quote.language),
+            LM.provider: [literal(provider) for provider in quote.providers],
+            LM.searchRank: literal(float(quote.rank)),
+            LM.mainShare: literal(float(quote.main_share)),
+            PROV.invalidatedAtTime: literal(quote.gone_at) if quote.gone_at else None,
         },
     )
     graph.describe(selector, {RDF.type: OA.TextQuoteSelector, OA.exact: literal(quote.text)})
@@ -165,4 +169,8 @@ def _read_quote(triples: _Triples, target: str) -> Quote:
         text=triples.one(triples.one(target, OA.hasSelector), OA.exact),
         language=triples.one(target, DCTERMS.language),
         fetched_at=datetime.fromisoformat(triples.one(triples.one(target, OA.hasState), OA.sourceDate)),
+        providers=triples.all(target, LM.provider),
+        rank=float(triples.one(target, LM.searchRank)),
+        main_share=float(triples.one(target, LM.mainShare)),
+        gone_at=datetime.fromisoformat(gone) if (gone := triples.one(target, PROV.invalidatedAtTime)) else None,
     )

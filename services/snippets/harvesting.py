@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from linkmill.services.snippets.editorial.log import describe_arrivals, read_hidden
+from linkmill.services.snippets.editorial.weights import stored_weights
 from linkmill.services.snippets.entities import check_entities, complete, read_entities
 from linkmill.services.snippets.extraction import find_passages
 from linkmill.services.snippets.graphs import Dossier, describe, entity_iri, read_dossiers
 from linkmill.services.snippets.providers.folder import FolderProvider
 from linkmill.services.snippets.providers.interface import Provider, gather
-from linkmill.services.snippets.ranking.models import ranking_encoder, weights_version
+from linkmill.services.snippets.ranking.models import ranking_encoder
 from linkmill.services.snippets.text.names import short_name
 from linkmill.services.snippets.text.words import fold_text
 from linkmill.services.snippets.updates import Search, Update, Updater
@@ -94,8 +96,9 @@ class _Harvester:
         encoder = ranking_encoder(settings)
         if encoder:
             run.used_model(f"{encoder.name} {encoder.version}")
-        run.used_model(f"ranking weights {weights_version(encoder)}")
-        self._updater = Updater(store.base_iri, run.iri, run.started_at, encoder, settings.limit)
+        weights = stored_weights(store, encoder)
+        run.used_model(f"ranking weights {weights.version}")
+        self._updater = Updater(store.base_iri, run.iri, run.started_at, encoder, settings.limit, weights)
         self._total, self._tally = len(entities), _Tally()
         self._by_name: dict[str, list[Entity]] = defaultdict(list)
         for entity in entities:
@@ -139,13 +142,18 @@ class _Harvester:
         base_iri, entities = self._store.base_iri, [search.entity for search in searches]
         versions = self._store.versions(*(entity_iri(base_iri, entity) for entity in entities))
         stored = {} if self._settings.replace else read_dossiers(self._store, entities)
-        updates = []
+        hidden, updates = read_hidden(self._store, entities), []
         for done, search in enumerate(searches, start=self._tally.entities - len(searches)):
             self._monitor.progress("Ranking snippets", done, self._total)
-            updates.append(self._updater.update(stored.get(search.entity.key, Dossier(search.entity)), search))
+            updates.append(
+                self._updater.update(
+                    stored.get(search.entity.key, Dossier(search.entity)), search, hidden[search.entity.key]
+                )
+            )
         graphs = [describe(base_iri, update.dossier, self._run.iri) for update in updates]
+        logs = [describe_arrivals(base_iri, one.dossier.entity, one.met, self._run.iri, "passages") for one in updates]
         try:
-            self._run.publish(Publication(replace=graphs, expects=versions))
+            self._run.publish(Publication(replace=graphs, add=logs, expects=versions))
         except StaleError:
             if attempts == 1:
                 raise

@@ -6,6 +6,7 @@ from functools import partial
 import grpc
 
 from linkmill.services import snippets
+from linkmill.services.snippets.editorial.rpc import functions as editorial_functions
 from linkmill.services.snippets.values import (
     Entity,
     HarvestSettings,
@@ -36,7 +37,7 @@ RANK = Job(_SERVICE.methods_by_name["Rank"], RankSettings, ScoredSentence, RankS
 
 
 def register(server: grpc.aio.Server, hosting: Hosting) -> str:
-    return add_service(server, {HARVEST: partial(_harvest, hosting), RANK: _rank})
+    return add_service(server, {HARVEST: partial(_harvest, hosting), RANK: _rank, **editorial_functions(hosting.store)})
 
 
 def _harvest(

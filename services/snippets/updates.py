@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from linkmill.services.snippets.editorial.log import is_hidden
 from linkmill.services.snippets.findings import Candidate, Finding, merge, without
 from linkmill.services.snippets.graphs import Dossier, snippet_iri
 from linkmill.services.snippets.pages import Page
-from linkmill.services.snippets.ranking.features import Passage
-from linkmill.services.snippets.ranking.models import score
+from linkmill.services.snippets.ranking.features import Origin, Passage
+from linkmill.services.snippets.ranking.models import Weights, score
 from linkmill.services.snippets.ranking.order import best_first, worth
-from linkmill.services.snippets.values import Entity, Scores, Snippet
+from linkmill.services.snippets.values import Entity, Quote, Scores, Snippet
 from linkmill.shared.encoder import Encoder
 
 
@@ -42,14 +43,20 @@ class Updater:
     started_at: datetime
     encoder: Encoder | None
     limit: int
+    weights: Weights | None = None
+    """The store's own, from `editorial.weights.stored_weights`."""
 
-    def update(self, stored: Dossier, search: Search) -> Update:
+    def update(self, stored: Dossier, search: Search, hidden: frozenset[str] = frozenset()) -> Update:
+        """`hidden` is from `editorial.log.read_hidden`."""
         entity = search.entity
         # Only new clues may take a snippet away: the user has said that those pages are about someone else.
         has_new_clues = entity.clues != stored.entity.clues
         earlier = without(stored.snippets, search.namesake_pages) if has_new_clues else stored.snippets
-        findings = _shortlist(entity, merge(search.candidates, earlier), self.limit)
-        scores = score([Passage(finding.wording.text, entity) for finding in findings], self.encoder)
+        candidates = [candidate for candidate in search.candidates if not is_hidden(candidate.quote, hidden)]
+        findings = _shortlist(entity, merge(candidates, earlier), self.limit)
+        scores = score(
+            [passage_of(finding.wording, entity) for finding in findings], self.encoder, weights=self.weights
+        )
         met = [self._snippet(entity, *pair) for pair in zip(findings, scores, strict=True)]
         snippets = {snippet.iri: snippet for snippet in [*earlier, *met]}
         duplicates = sum(finding.passages - 1 for finding in findings)
@@ -68,6 +75,11 @@ class Updater:
             first_seen_at=stored.first_seen_at if stored else self.started_at,
             run=stored.run if stored else self.run,
         )
+
+
+def passage_of(quote: Quote, entity: Entity) -> Passage:
+    origin = Origin(quote.source, quote.rank, quote.providers, quote.main_share) if quote.providers else None
+    return Passage(quote.text, entity, origin)
 
 
 def _shortlist(entity: Entity, findings: Sequence[Finding], limit: int) -> list[Finding]:

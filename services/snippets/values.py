@@ -42,6 +42,14 @@ class Quote:
     text: str
     language: str
     fetched_at: datetime
+    providers: tuple[str, ...] = ()
+    """Those that offered the page. None did if an editor added the quote."""
+    rank: float = 1.0
+    """The page's place in their merged results, from 1."""
+    main_share: float = 1.0
+    """The share of the page's characters that are main content."""
+    gone_at: datetime | None = None
+    """When the page was found no longer to say it."""
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ isort:skip_file
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from linkmill.v1 import job_pb2 as _job_pb2
+from linkmill.v1 import snippet_pb2 as _snippet_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -153,7 +153,7 @@ class HarvestResponse(_message.Message):
     @_builtins.property
     def status(self) -> _job_pb2.JobStatus: ...
     @_builtins.property
-    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___Snippet]:
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[_snippet_pb2.Snippet]:
         """Best first within an entity."""
 
     @_builtins.property
@@ -162,7 +162,7 @@ class HarvestResponse(_message.Message):
         self,
         *,
         status: _job_pb2.JobStatus | None = ...,
-        results: _abc.Iterable[Global___Snippet] | None = ...,
+        results: _abc.Iterable[_snippet_pb2.Snippet] | None = ...,
         summary: Global___HarvestSummary | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["status", b"status", "summary", b"summary"]  # noqa: Y015
@@ -172,121 +172,6 @@ class HarvestResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___HarvestResponse: _TypeAlias = HarvestResponse  # noqa: Y015
-
-@_typing.final
-class Snippet(_message.Message):
-    """One to three sentences about an entity."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    IRI_FIELD_NUMBER: _builtins.int
-    ENTITY_FIELD_NUMBER: _builtins.int
-    TEXT_FIELD_NUMBER: _builtins.int
-    LANGUAGE_FIELD_NUMBER: _builtins.int
-    QUOTES_FIELD_NUMBER: _builtins.int
-    SCORES_FIELD_NUMBER: _builtins.int
-    FIT_FIELD_NUMBER: _builtins.int
-    FIRST_SEEN_AT_FIELD_NUMBER: _builtins.int
-    RUN_FIELD_NUMBER: _builtins.int
-    iri: _builtins.str
-    entity: _builtins.str
-    """The entity's id, else its name."""
-    text: _builtins.str
-    language: _builtins.str
-    fit: _builtins.float
-    """How well its best source fits the entity, from 0 to 1 for the best page of the run."""
-    run: _builtins.str
-    """The run that first found it."""
-    @_builtins.property
-    def quotes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Quote]:
-        """One per source."""
-
-    @_builtins.property
-    def scores(self) -> Global___Scores: ...
-    @_builtins.property
-    def first_seen_at(self) -> _timestamp_pb2.Timestamp: ...
-    def __init__(
-        self,
-        *,
-        iri: _builtins.str = ...,
-        entity: _builtins.str = ...,
-        text: _builtins.str = ...,
-        language: _builtins.str = ...,
-        quotes: _abc.Iterable[Global___Quote] | None = ...,
-        scores: Global___Scores | None = ...,
-        fit: _builtins.float = ...,
-        first_seen_at: _timestamp_pb2.Timestamp | None = ...,
-        run: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["first_seen_at", b"first_seen_at", "scores", b"scores"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entity", b"entity", "first_seen_at", b"first_seen_at", "fit", b"fit", "iri", b"iri", "language", b"language", "quotes", b"quotes", "run", b"run", "scores", b"scores", "text", b"text"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Snippet: _TypeAlias = Snippet  # noqa: Y015
-
-@_typing.final
-class Quote(_message.Message):
-    """A snippet as one page words it."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    SOURCE_FIELD_NUMBER: _builtins.int
-    TITLE_FIELD_NUMBER: _builtins.int
-    TEXT_FIELD_NUMBER: _builtins.int
-    LANGUAGE_FIELD_NUMBER: _builtins.int
-    FETCHED_AT_FIELD_NUMBER: _builtins.int
-    source: _builtins.str
-    """The page's IRI."""
-    title: _builtins.str
-    text: _builtins.str
-    language: _builtins.str
-    @_builtins.property
-    def fetched_at(self) -> _timestamp_pb2.Timestamp: ...
-    def __init__(
-        self,
-        *,
-        source: _builtins.str = ...,
-        title: _builtins.str = ...,
-        text: _builtins.str = ...,
-        language: _builtins.str = ...,
-        fetched_at: _timestamp_pb2.Timestamp | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["fetched_at", b"fetched_at"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fetched_at", b"fetched_at", "language", b"language", "source", b"source", "text", b"text", "title", b"title"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Quote: _TypeAlias = Quote  # noqa: Y015
-
-@_typing.final
-class Scores(_message.Message):
-    """The answers expected of an editor: 0 is no, 0.5 somewhat, 1 yes."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    RELEVANCE_FIELD_NUMBER: _builtins.int
-    INTERESTINGNESS_FIELD_NUMBER: _builtins.int
-    CURIOSITY_FIELD_NUMBER: _builtins.int
-    relevance: _builtins.float
-    interestingness: _builtins.float
-    curiosity: _builtins.float
-    def __init__(
-        self,
-        *,
-        relevance: _builtins.float = ...,
-        interestingness: _builtins.float = ...,
-        curiosity: _builtins.float = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["curiosity", b"curiosity", "interestingness", b"interestingness", "relevance", b"relevance"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Scores: _TypeAlias = Scores  # noqa: Y015
 
 @_typing.final
 class HarvestSummary(_message.Message):
@@ -434,12 +319,12 @@ class ScoredSentence(_message.Message):
     record: _builtins.str
     """The line's JSON object, as it was written."""
     @_builtins.property
-    def scores(self) -> Global___Scores: ...
+    def scores(self) -> _snippet_pb2.Scores: ...
     def __init__(
         self,
         *,
         record: _builtins.str = ...,
-        scores: Global___Scores | None = ...,
+        scores: _snippet_pb2.Scores | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["scores", b"scores"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from linkmill.v1 import editorial_pb2 as linkmill_dot_v1_dot_editorial__pb2
 from linkmill.v1 import snippets_pb2 as linkmill_dot_v1_dot_snippets__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
@@ -45,6 +46,46 @@ class SnippetHarvesterStub:
                 request_serializer=linkmill_dot_v1_dot_snippets__pb2.RankRequest.SerializeToString,
                 response_deserializer=linkmill_dot_v1_dot_snippets__pb2.RankResponse.FromString,
                 _registered_method=True)
+        self.ListSnippets = channel.unary_unary(
+                '/linkmill.v1.SnippetHarvester/ListSnippets',
+                request_serializer=linkmill_dot_v1_dot_editorial__pb2.ListSnippetsRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_editorial__pb2.ListSnippetsResponse.FromString,
+                _registered_method=True)
+        self.Subscribe = channel.unary_stream(
+                '/linkmill.v1.SnippetHarvester/Subscribe',
+                request_serializer=linkmill_dot_v1_dot_editorial__pb2.SubscribeRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_editorial__pb2.SubscribeResponse.FromString,
+                _registered_method=True)
+        self.AddSnippet = channel.unary_unary(
+                '/linkmill.v1.SnippetHarvester/AddSnippet',
+                request_serializer=linkmill_dot_v1_dot_editorial__pb2.AddSnippetRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_editorial__pb2.AddSnippetResponse.FromString,
+                _registered_method=True)
+        self.HideSnippet = channel.unary_unary(
+                '/linkmill.v1.SnippetHarvester/HideSnippet',
+                request_serializer=linkmill_dot_v1_dot_editorial__pb2.HideSnippetRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_editorial__pb2.HideSnippetResponse.FromString,
+                _registered_method=True)
+        self.DeleteEntity = channel.unary_unary(
+                '/linkmill.v1.SnippetHarvester/DeleteEntity',
+                request_serializer=linkmill_dot_v1_dot_editorial__pb2.DeleteEntityRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_editorial__pb2.DeleteEntityResponse.FromString,
+                _registered_method=True)
+        self.Judge = channel.unary_unary(
+                '/linkmill.v1.SnippetHarvester/Judge',
+                request_serializer=linkmill_dot_v1_dot_editorial__pb2.JudgeRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_editorial__pb2.JudgeResponse.FromString,
+                _registered_method=True)
+        self.Train = channel.unary_unary(
+                '/linkmill.v1.SnippetHarvester/Train',
+                request_serializer=linkmill_dot_v1_dot_editorial__pb2.TrainRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_editorial__pb2.TrainResponse.FromString,
+                _registered_method=True)
+        self.Evaluate = channel.unary_unary(
+                '/linkmill.v1.SnippetHarvester/Evaluate',
+                request_serializer=linkmill_dot_v1_dot_editorial__pb2.EvaluateRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_editorial__pb2.EvaluateResponse.FromString,
+                _registered_method=True)
 
 
 class SnippetHarvesterServicer:
@@ -65,6 +106,62 @@ class SnippetHarvesterServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListSnippets(self, request, context):
+        """One page of an entity's stored snippets.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Subscribe(self, request, context):
+        """Snippets in the order of their arrival. A call that goes on from a cursor misses none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddSnippet(self, request, context):
+        """Stores a passage that an editor found.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def HideSnippet(self, request, context):
+        """Removes a snippet's text, and keeps it from being harvested again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteEntity(self, request, context):
+        """Removes an entity, with its snippets and their judgements.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Judge(self, request, context):
+        """Stores all the judgements, or none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Train(self, request, context):
+        """Refits the ranking from the judgements, and keeps the new weights only if they rank better.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Evaluate(self, request, context):
+        """What the judges said, by method and by provider.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SnippetHarvesterServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -77,6 +174,46 @@ def add_SnippetHarvesterServicer_to_server(servicer, server):
                     servicer.Rank,
                     request_deserializer=linkmill_dot_v1_dot_snippets__pb2.RankRequest.FromString,
                     response_serializer=linkmill_dot_v1_dot_snippets__pb2.RankResponse.SerializeToString,
+            ),
+            'ListSnippets': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSnippets,
+                    request_deserializer=linkmill_dot_v1_dot_editorial__pb2.ListSnippetsRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_editorial__pb2.ListSnippetsResponse.SerializeToString,
+            ),
+            'Subscribe': grpc.unary_stream_rpc_method_handler(
+                    servicer.Subscribe,
+                    request_deserializer=linkmill_dot_v1_dot_editorial__pb2.SubscribeRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_editorial__pb2.SubscribeResponse.SerializeToString,
+            ),
+            'AddSnippet': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddSnippet,
+                    request_deserializer=linkmill_dot_v1_dot_editorial__pb2.AddSnippetRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_editorial__pb2.AddSnippetResponse.SerializeToString,
+            ),
+            'HideSnippet': grpc.unary_unary_rpc_method_handler(
+                    servicer.HideSnippet,
+                    request_deserializer=linkmill_dot_v1_dot_editorial__pb2.HideSnippetRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_editorial__pb2.HideSnippetResponse.SerializeToString,
+            ),
+            'DeleteEntity': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteEntity,
+                    request_deserializer=linkmill_dot_v1_dot_editorial__pb2.DeleteEntityRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_editorial__pb2.DeleteEntityResponse.SerializeToString,
+            ),
+            'Judge': grpc.unary_unary_rpc_method_handler(
+                    servicer.Judge,
+                    request_deserializer=linkmill_dot_v1_dot_editorial__pb2.JudgeRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_editorial__pb2.JudgeResponse.SerializeToString,
+            ),
+            'Train': grpc.unary_unary_rpc_method_handler(
+                    servicer.Train,
+                    request_deserializer=linkmill_dot_v1_dot_editorial__pb2.TrainRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_editorial__pb2.TrainResponse.SerializeToString,
+            ),
+            'Evaluate': grpc.unary_unary_rpc_method_handler(
+                    servicer.Evaluate,
+                    request_deserializer=linkmill_dot_v1_dot_editorial__pb2.EvaluateRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_editorial__pb2.EvaluateResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -134,6 +271,222 @@ class SnippetHarvester:
             '/linkmill.v1.SnippetHarvester/Rank',
             linkmill_dot_v1_dot_snippets__pb2.RankRequest.SerializeToString,
             linkmill_dot_v1_dot_snippets__pb2.RankResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSnippets(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.SnippetHarvester/ListSnippets',
+            linkmill_dot_v1_dot_editorial__pb2.ListSnippetsRequest.SerializeToString,
+            linkmill_dot_v1_dot_editorial__pb2.ListSnippetsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Subscribe(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/linkmill.v1.SnippetHarvester/Subscribe',
+            linkmill_dot_v1_dot_editorial__pb2.SubscribeRequest.SerializeToString,
+            linkmill_dot_v1_dot_editorial__pb2.SubscribeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddSnippet(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.SnippetHarvester/AddSnippet',
+            linkmill_dot_v1_dot_editorial__pb2.AddSnippetRequest.SerializeToString,
+            linkmill_dot_v1_dot_editorial__pb2.AddSnippetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def HideSnippet(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.SnippetHarvester/HideSnippet',
+            linkmill_dot_v1_dot_editorial__pb2.HideSnippetRequest.SerializeToString,
+            linkmill_dot_v1_dot_editorial__pb2.HideSnippetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteEntity(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.SnippetHarvester/DeleteEntity',
+            linkmill_dot_v1_dot_editorial__pb2.DeleteEntityRequest.SerializeToString,
+            linkmill_dot_v1_dot_editorial__pb2.DeleteEntityResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Judge(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.SnippetHarvester/Judge',
+            linkmill_dot_v1_dot_editorial__pb2.JudgeRequest.SerializeToString,
+            linkmill_dot_v1_dot_editorial__pb2.JudgeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Train(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.SnippetHarvester/Train',
+            linkmill_dot_v1_dot_editorial__pb2.TrainRequest.SerializeToString,
+            linkmill_dot_v1_dot_editorial__pb2.TrainResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Evaluate(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.SnippetHarvester/Evaluate',
+            linkmill_dot_v1_dot_editorial__pb2.EvaluateRequest.SerializeToString,
+            linkmill_dot_v1_dot_editorial__pb2.EvaluateResponse.FromString,
             options,
             channel_credentials,
             insecure,

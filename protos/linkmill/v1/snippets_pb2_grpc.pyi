@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from linkmill.v1 import editorial_pb2 as _editorial_pb2
 from linkmill.v1 import snippets_pb2 as _snippets_pb2
 import abc as _abc_1
 import grpc as _grpc
@@ -37,6 +38,22 @@ class SnippetHarvesterStub:
     """Finds snippets in the uploaded pages, and adds them to the store."""
     Rank: _grpc.StreamStreamMultiCallable[_snippets_pb2.RankRequest, _snippets_pb2.RankResponse]
     """Scores the uploaded sentences. Nothing is stored."""
+    ListSnippets: _grpc.UnaryUnaryMultiCallable[_editorial_pb2.ListSnippetsRequest, _editorial_pb2.ListSnippetsResponse]
+    """One page of an entity's stored snippets."""
+    Subscribe: _grpc.UnaryStreamMultiCallable[_editorial_pb2.SubscribeRequest, _editorial_pb2.SubscribeResponse]
+    """Snippets in the order of their arrival. A call that goes on from a cursor misses none."""
+    AddSnippet: _grpc.UnaryUnaryMultiCallable[_editorial_pb2.AddSnippetRequest, _editorial_pb2.AddSnippetResponse]
+    """Stores a passage that an editor found."""
+    HideSnippet: _grpc.UnaryUnaryMultiCallable[_editorial_pb2.HideSnippetRequest, _editorial_pb2.HideSnippetResponse]
+    """Removes a snippet's text, and keeps it from being harvested again."""
+    DeleteEntity: _grpc.UnaryUnaryMultiCallable[_editorial_pb2.DeleteEntityRequest, _editorial_pb2.DeleteEntityResponse]
+    """Removes an entity, with its snippets and their judgements."""
+    Judge: _grpc.UnaryUnaryMultiCallable[_editorial_pb2.JudgeRequest, _editorial_pb2.JudgeResponse]
+    """Stores all the judgements, or none."""
+    Train: _grpc.UnaryUnaryMultiCallable[_editorial_pb2.TrainRequest, _editorial_pb2.TrainResponse]
+    """Refits the ranking from the judgements, and keeps the new weights only if they rank better."""
+    Evaluate: _grpc.UnaryUnaryMultiCallable[_editorial_pb2.EvaluateRequest, _editorial_pb2.EvaluateResponse]
+    """What the judges said, by method and by provider."""
 
 @_typing.type_check_only
 class SnippetHarvesterAsyncStub(SnippetHarvesterStub):
@@ -47,6 +64,22 @@ class SnippetHarvesterAsyncStub(SnippetHarvesterStub):
     """Finds snippets in the uploaded pages, and adds them to the store."""
     Rank: _aio.StreamStreamMultiCallable[_snippets_pb2.RankRequest, _snippets_pb2.RankResponse]  # type: ignore[assignment]
     """Scores the uploaded sentences. Nothing is stored."""
+    ListSnippets: _aio.UnaryUnaryMultiCallable[_editorial_pb2.ListSnippetsRequest, _editorial_pb2.ListSnippetsResponse]  # type: ignore[assignment]
+    """One page of an entity's stored snippets."""
+    Subscribe: _aio.UnaryStreamMultiCallable[_editorial_pb2.SubscribeRequest, _editorial_pb2.SubscribeResponse]  # type: ignore[assignment]
+    """Snippets in the order of their arrival. A call that goes on from a cursor misses none."""
+    AddSnippet: _aio.UnaryUnaryMultiCallable[_editorial_pb2.AddSnippetRequest, _editorial_pb2.AddSnippetResponse]  # type: ignore[assignment]
+    """Stores a passage that an editor found."""
+    HideSnippet: _aio.UnaryUnaryMultiCallable[_editorial_pb2.HideSnippetRequest, _editorial_pb2.HideSnippetResponse]  # type: ignore[assignment]
+    """Removes a snippet's text, and keeps it from being harvested again."""
+    DeleteEntity: _aio.UnaryUnaryMultiCallable[_editorial_pb2.DeleteEntityRequest, _editorial_pb2.DeleteEntityResponse]  # type: ignore[assignment]
+    """Removes an entity, with its snippets and their judgements."""
+    Judge: _aio.UnaryUnaryMultiCallable[_editorial_pb2.JudgeRequest, _editorial_pb2.JudgeResponse]  # type: ignore[assignment]
+    """Stores all the judgements, or none."""
+    Train: _aio.UnaryUnaryMultiCallable[_editorial_pb2.TrainRequest, _editorial_pb2.TrainResponse]  # type: ignore[assignment]
+    """Refits the ranking from the judgements, and keeps the new weights only if they rank better."""
+    Evaluate: _aio.UnaryUnaryMultiCallable[_editorial_pb2.EvaluateRequest, _editorial_pb2.EvaluateResponse]  # type: ignore[assignment]
+    """What the judges said, by method and by provider."""
 
 class SnippetHarvesterServicer(metaclass=_abc_1.ABCMeta):
     """Finds short passages worth reading about entities. job.proto tells how a job's call goes."""
@@ -66,5 +99,69 @@ class SnippetHarvesterServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_snippets_pb2.RankResponse], _abc.AsyncIterator[_snippets_pb2.RankResponse]]:
         """Scores the uploaded sentences. Nothing is stored."""
+
+    @_abc_1.abstractmethod
+    def ListSnippets(
+        self,
+        request: _editorial_pb2.ListSnippetsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_editorial_pb2.ListSnippetsResponse, _abc.Awaitable[_editorial_pb2.ListSnippetsResponse]]:
+        """One page of an entity's stored snippets."""
+
+    @_abc_1.abstractmethod
+    def Subscribe(
+        self,
+        request: _editorial_pb2.SubscribeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_editorial_pb2.SubscribeResponse], _abc.AsyncIterator[_editorial_pb2.SubscribeResponse]]:
+        """Snippets in the order of their arrival. A call that goes on from a cursor misses none."""
+
+    @_abc_1.abstractmethod
+    def AddSnippet(
+        self,
+        request: _editorial_pb2.AddSnippetRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_editorial_pb2.AddSnippetResponse, _abc.Awaitable[_editorial_pb2.AddSnippetResponse]]:
+        """Stores a passage that an editor found."""
+
+    @_abc_1.abstractmethod
+    def HideSnippet(
+        self,
+        request: _editorial_pb2.HideSnippetRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_editorial_pb2.HideSnippetResponse, _abc.Awaitable[_editorial_pb2.HideSnippetResponse]]:
+        """Removes a snippet's text, and keeps it from being harvested again."""
+
+    @_abc_1.abstractmethod
+    def DeleteEntity(
+        self,
+        request: _editorial_pb2.DeleteEntityRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_editorial_pb2.DeleteEntityResponse, _abc.Awaitable[_editorial_pb2.DeleteEntityResponse]]:
+        """Removes an entity, with its snippets and their judgements."""
+
+    @_abc_1.abstractmethod
+    def Judge(
+        self,
+        request: _editorial_pb2.JudgeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_editorial_pb2.JudgeResponse, _abc.Awaitable[_editorial_pb2.JudgeResponse]]:
+        """Stores all the judgements, or none."""
+
+    @_abc_1.abstractmethod
+    def Train(
+        self,
+        request: _editorial_pb2.TrainRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_editorial_pb2.TrainResponse, _abc.Awaitable[_editorial_pb2.TrainResponse]]:
+        """Refits the ranking from the judgements, and keeps the new weights only if they rank better."""
+
+    @_abc_1.abstractmethod
+    def Evaluate(
+        self,
+        request: _editorial_pb2.EvaluateRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_editorial_pb2.EvaluateResponse, _abc.Awaitable[_editorial_pb2.EvaluateResponse]]:
+        """What the judges said, by method and by provider."""
 
 def add_SnippetHarvesterServicer_to_server(servicer: SnippetHarvesterServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

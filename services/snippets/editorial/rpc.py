@@ -1,0 +1,34 @@
+"""The editor's methods of the `SnippetHarvester` service."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from linkmill.services import snippets
+from linkmill.services.snippets.editorial import values
+from linkmill.shared.rpc.calls import Call, Feed
+from linkmill.shared.rpc.method import Method
+from linkmill.shared.store import Store
+from linkmill.v1 import snippets_pb2
+
+_METHODS = snippets_pb2.DESCRIPTOR.services_by_name["SnippetHarvester"].methods_by_name
+
+CALLS: dict[str, Call[Any, Any]] = {
+    # By the name of the public function that answers each.
+    "list_snippets": Call(_METHODS["ListSnippets"], values.SnippetQuery, values.SnippetList),
+    "add_snippet": Call(_METHODS["AddSnippet"], values.Addition, values.Added),
+    "hide_snippet": Call(_METHODS["HideSnippet"], values.SnippetName, values.Changed),
+    "delete_entity": Call(_METHODS["DeleteEntity"], values.EntityName, values.Changed),
+    "judge": Call(_METHODS["Judge"], values.Judgements, values.Changed),
+    "train": Call(_METHODS["Train"], values.TrainSettings, values.Training),
+    "evaluate": Call(_METHODS["Evaluate"], values.EvaluationSettings, values.Evaluation),
+}
+SUBSCRIBE = Feed(_METHODS["Subscribe"], values.Subscription, values.Arrival)
+
+
+def functions(store: Store) -> dict[Method, Callable[..., Any]]:
+    def answer(name: str, question: Any) -> Any:
+        return getattr(snippets, name)(store, question)  # looked up late, since that imports it
+
+    served: dict[Method, Callable[..., Any]] = {call: partial(answer, name) for name, call in CALLS.items()}
+    return served | {SUBSCRIBE: partial(answer, "new_snippets")}

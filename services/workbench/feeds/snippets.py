@@ -1,0 +1,43 @@
+"""`/feeds/snippets?entity=ID&entity=...`: the newest snippets of those entities, or of all."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from textwrap import shorten
+
+from linkmill.services.workbench.feeds.atom import Entry, Feed
+from linkmill.shared.errors import NotFoundError
+from linkmill.shared.rdf.terms import iri, mint
+from linkmill.shared.store import Store
+
+ENTRIES = 200
+_TITLE_CHARACTERS = 100
+
+
+def feed(store: Store, parameters: Mapping[str, Sequence[str]]) -> Feed:
+    keys = sorted(set(parameters.get("entity", ())))
+    entities = {iri(mint(store.base_iri, "entity", key)): key for key in keys}
+    wanted = f"VALUES ?entity {{ {' '.join(entities)} }}" if keys else ""
+    if keys:
+        stored = {iri(row["entity"]) for row in store.select(f"SELECT ?entity {{ {wanted} ?entity a lm:Entity }}")}
+        if missing := [key for entity, key in entities.items() if entity not in stored]:
+            raise NotFoundError(f'no entity "{missing[0]}" is stored; give its id, or its name if it has none')
+    rows = store.select(
+        f"""SELECT ?snippet ?time ?name ?text (GROUP_CONCAT(STR(?source)) AS ?sources) {{
+            {{ SELECT ?snippet (MAX(?published) AS ?time)
+               {{ {wanted} ?snippet oa:hasBody ?entity ; lm:publishedAt ?published }}
+               GROUP BY ?snippet ORDER BY DESC(?time) LIMIT {ENTRIES} }}
+            ?snippet rdf:value ?text ; oa:hasBody/rdfs:label ?name ; prov:wasQuotedFrom ?source
+        }} GROUP BY ?snippet ?time ?name ?text ORDER BY DESC(?time) ?text"""
+    )
+    entries = [
+        Entry(
+            id=row["snippet"],
+            title=shorten(f"{row['name']}: {row['text']}", _TITLE_CHARACTERS, placeholder=" …"),
+            updated=datetime.fromisoformat(row["time"]),
+            text=row["text"],
+            links=sorted(row["sources"].split()),
+        )
+        for row in rows
+    ]
+    title = f"Snippets about {', '.join(keys)}" if keys else "Snippets"
+    return Feed(mint(store.base_iri, "feed", "snippets", *keys), title, entries)
