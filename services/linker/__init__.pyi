@@ -1,3 +1,6 @@
+from .evaluation.job import evaluate
+from .evaluation.values import Evaluation, EvaluationSettings, Trial
+from .iota.settings import IotaSettings
 from .job import link
 from .results import LinkSummary, ListSummary, Mapping
 from .reviews.reviewing import review
@@ -6,6 +9,9 @@ from .reviews.values import Review, ReviewSettings, ReviewSummary
 from .settings import LinkSettings, ListSettings
 
 __all__ = [
+    "Evaluation",
+    "EvaluationSettings",
+    "IotaSettings",
     "LinkSettings",
     "LinkSummary",
     "ListSettings",
@@ -14,6 +20,8 @@ __all__ = [
     "Review",
     "ReviewSettings",
     "ReviewSummary",
+    "Trial",
+    "evaluate",
     "link",
     "review",
     "review_file",

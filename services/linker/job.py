@@ -9,6 +9,7 @@ from linkmill.services.linker.codelists.concepts import CodeList, Reading
 from linkmill.services.linker.codelists.reading import read_code_list
 from linkmill.services.linker.crosswalk import Crosswalk, Scored, draw_up
 from linkmill.services.linker.graphs import MappingSet, mapping_set_iri
+from linkmill.services.linker.iota.method import score_by_iota
 from linkmill.services.linker.publishing import Scheme, publish, refuse_clashes, standing_reviews
 from linkmill.services.linker.results import LinkSummary, ListSummary, Mapping
 from linkmill.services.linker.reviews.ledger import Entry, decisions_for
@@ -25,6 +26,7 @@ from linkmill.shared.store import Store
 
 METHODS: dict[Method, Callable[[CodeList, CodeList, LinkSettings, Resources], Scored]] = {
     "semantic": score_semantically,
+    "iota": score_by_iota,
 }
 DEFAULT_SETTINGS = LinkSettings()
 

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from linkmill.services.linker.iota.settings import IotaSettings
 from linkmill.services.linker.results import Cardinality
 from linkmill.shared.encoder import ENCODER_NAMES
 from linkmill.shared.errors import InputError
 from linkmill.shared.rdf.terms import is_language_tag
 
-Method = Literal["semantic"]
+Method = Literal["semantic", "iota"]
 MAX_CANDIDATES = 10
 
 
@@ -24,6 +25,8 @@ class ListSettings:
     label: str | None = None
     parent: str | None = None
     """May be `none`, for a list that has no hierarchy whatever its columns and codes suggest."""
+    translation: str | None = None
+    """For `iota`: the column that holds the labels already translated. For SKOS, a language tag."""
 
     def __post_init__(self) -> None:
         if self.language and not is_language_tag(self.language):
@@ -47,6 +50,7 @@ class LinkSettings:
     """Left out, it is judged from the data, concept by concept."""
     precision: float | None = None
     """Link as many pairs as can be expected to be right in this share. Reviewed pairs do not count."""
+    iota: IotaSettings = IotaSettings()  # noqa: RUF009  (it is frozen)
 
     def __post_init__(self) -> None:
         if self.encoder is not None and self.encoder not in ENCODER_NAMES:
@@ -56,5 +60,7 @@ class LinkSettings:
             )
         if self.precision is not None and not 0 < self.precision < 1:
             raise InputError(f"--precision must lie between 0 and 1, such as 0.95, not {self.precision:g}")
+        if self.method != "iota" and self.iota != IotaSettings():
+            raise InputError("--measure, --threshold, --translator and --pivot belong to iota; add --method iota")
         if not 0 <= self.candidates <= MAX_CANDIDATES:
             raise InputError(f"--candidates must be from 0 to {MAX_CANDIDATES}, not {self.candidates}")

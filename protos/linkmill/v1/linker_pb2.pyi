@@ -90,8 +90,9 @@ class LinkSettings(_message.Message):
     REPLACE_FIELD_NUMBER: _builtins.int
     CARDINALITY_FIELD_NUMBER: _builtins.int
     PRECISION_FIELD_NUMBER: _builtins.int
+    IOTA_FIELD_NUMBER: _builtins.int
     method: _builtins.str
-    """`semantic`, which is the default."""
+    """`semantic`, which is the default, or `iota`."""
     encoder: _builtins.str
     """`labse`, `minilm` or `none`. The default is the encoder that the service was started with."""
     leaves: _builtins.bool
@@ -108,6 +109,8 @@ class LinkSettings(_message.Message):
     def source(self) -> Global___ListSettings: ...
     @_builtins.property
     def target(self) -> Global___ListSettings: ...
+    @_builtins.property
+    def iota(self) -> Global___IotaSettings: ...
     def __init__(
         self,
         *,
@@ -120,10 +123,11 @@ class LinkSettings(_message.Message):
         replace: _builtins.bool = ...,
         cardinality: _builtins.str | None = ...,
         precision: _builtins.float | None = ...,
+        iota: Global___IotaSettings | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality", "_encoder", b"_encoder", "_method", b"_method", "_precision", b"_precision", "cardinality", b"cardinality", "encoder", b"encoder", "method", b"method", "precision", b"precision", "source", b"source", "target", b"target"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality", "_encoder", b"_encoder", "_method", b"_method", "_precision", b"_precision", "cardinality", b"cardinality", "encoder", b"encoder", "iota", b"iota", "method", b"method", "precision", b"precision", "source", b"source", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality", "_encoder", b"_encoder", "_method", b"_method", "_precision", b"_precision", "candidates", b"candidates", "cardinality", b"cardinality", "encoder", b"encoder", "leaves", b"leaves", "method", b"method", "precision", b"precision", "replace", b"replace", "source", b"source", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality", "_encoder", b"_encoder", "_method", b"_method", "_precision", b"_precision", "candidates", b"candidates", "cardinality", b"cardinality", "encoder", b"encoder", "iota", b"iota", "leaves", b"leaves", "method", b"method", "precision", b"precision", "replace", b"replace", "source", b"source", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cardinality: _TypeAlias = _typing.Literal["cardinality"]  # noqa: Y015
     _WhichOneofArgType__cardinality: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality"]  # noqa: Y015
@@ -145,6 +149,55 @@ class LinkSettings(_message.Message):
 Global___LinkSettings: _TypeAlias = LinkSettings  # noqa: Y015
 
 @_typing.final
+class IotaSettings(_message.Message):
+    """For the method `iota`. A translator's address and key are the operator's, and cannot be sent."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEASURE_FIELD_NUMBER: _builtins.int
+    THRESHOLD_FIELD_NUMBER: _builtins.int
+    TRANSLATOR_FIELD_NUMBER: _builtins.int
+    PIVOT_FIELD_NUMBER: _builtins.int
+    measure: _builtins.str
+    """One of the 19 in docs/link-iota.md. The default is `token_sort`."""
+    threshold: _builtins.float
+    """Every pair that scores at least this is linked. The default is 0.9."""
+    translator: _builtins.str
+    """`apertium`, `libretranslate` or `deepl`."""
+    pivot: _builtins.str
+    """The language in which labels are compared. The default is the target's."""
+    def __init__(
+        self,
+        *,
+        measure: _builtins.str | None = ...,
+        threshold: _builtins.float | None = ...,
+        translator: _builtins.str | None = ...,
+        pivot: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_measure", b"_measure", "_pivot", b"_pivot", "_threshold", b"_threshold", "_translator", b"_translator", "measure", b"measure", "pivot", b"pivot", "threshold", b"threshold", "translator", b"translator"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_measure", b"_measure", "_pivot", b"_pivot", "_threshold", b"_threshold", "_translator", b"_translator", "measure", b"measure", "pivot", b"pivot", "threshold", b"threshold", "translator", b"translator"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__measure: _TypeAlias = _typing.Literal["measure"]  # noqa: Y015
+    _WhichOneofArgType__measure: _TypeAlias = _typing.Literal["_measure", b"_measure"]  # noqa: Y015
+    _WhichOneofReturnType__pivot: _TypeAlias = _typing.Literal["pivot"]  # noqa: Y015
+    _WhichOneofArgType__pivot: _TypeAlias = _typing.Literal["_pivot", b"_pivot"]  # noqa: Y015
+    _WhichOneofReturnType__threshold: _TypeAlias = _typing.Literal["threshold"]  # noqa: Y015
+    _WhichOneofArgType__threshold: _TypeAlias = _typing.Literal["_threshold", b"_threshold"]  # noqa: Y015
+    _WhichOneofReturnType__translator: _TypeAlias = _typing.Literal["translator"]  # noqa: Y015
+    _WhichOneofArgType__translator: _TypeAlias = _typing.Literal["_translator", b"_translator"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__measure) -> _WhichOneofReturnType__measure | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__pivot) -> _WhichOneofReturnType__pivot | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__threshold) -> _WhichOneofReturnType__threshold | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__translator) -> _WhichOneofReturnType__translator | None: ...
+
+Global___IotaSettings: _TypeAlias = IotaSettings  # noqa: Y015
+
+@_typing.final
 class ListSettings(_message.Message):
     """How to read one list. What is left out is found from the file."""
 
@@ -155,6 +208,7 @@ class ListSettings(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
     PARENT_FIELD_NUMBER: _builtins.int
+    TRANSLATION_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Names the scheme in the store, in place of its publisher's IRI or the file's stem."""
     language: _builtins.str
@@ -164,6 +218,8 @@ class ListSettings(_message.Message):
     label: _builtins.str
     parent: _builtins.str
     """May be `none`, for a list that has no hierarchy whatever its columns and codes suggest."""
+    translation: _builtins.str
+    """For `iota`: the column that holds the labels already translated. For SKOS, a language tag."""
     def __init__(
         self,
         *,
@@ -172,10 +228,11 @@ class ListSettings(_message.Message):
         code: _builtins.str | None = ...,
         label: _builtins.str | None = ...,
         parent: _builtins.str | None = ...,
+        translation: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_code", b"_code", "_label", b"_label", "_language", b"_language", "_name", b"_name", "_parent", b"_parent", "code", b"code", "label", b"label", "language", b"language", "name", b"name", "parent", b"parent"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_code", b"_code", "_label", b"_label", "_language", b"_language", "_name", b"_name", "_parent", b"_parent", "_translation", b"_translation", "code", b"code", "label", b"label", "language", b"language", "name", b"name", "parent", b"parent", "translation", b"translation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_code", b"_code", "_label", b"_label", "_language", b"_language", "_name", b"_name", "_parent", b"_parent", "code", b"code", "label", b"label", "language", b"language", "name", b"name", "parent", b"parent"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_code", b"_code", "_label", b"_label", "_language", b"_language", "_name", b"_name", "_parent", b"_parent", "_translation", b"_translation", "code", b"code", "label", b"label", "language", b"language", "name", b"name", "parent", b"parent", "translation", b"translation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__code: _TypeAlias = _typing.Literal["code"]  # noqa: Y015
     _WhichOneofArgType__code: _TypeAlias = _typing.Literal["_code", b"_code"]  # noqa: Y015
@@ -187,6 +244,8 @@ class ListSettings(_message.Message):
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__parent: _TypeAlias = _typing.Literal["parent"]  # noqa: Y015
     _WhichOneofArgType__parent: _TypeAlias = _typing.Literal["_parent", b"_parent"]  # noqa: Y015
+    _WhichOneofReturnType__translation: _TypeAlias = _typing.Literal["translation"]  # noqa: Y015
+    _WhichOneofArgType__translation: _TypeAlias = _typing.Literal["_translation", b"_translation"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__code) -> _WhichOneofReturnType__code | None: ...
     @_typing.overload
@@ -197,6 +256,8 @@ class ListSettings(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__parent) -> _WhichOneofReturnType__parent | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__translation) -> _WhichOneofReturnType__translation | None: ...
 
 Global___ListSettings: _TypeAlias = ListSettings  # noqa: Y015
 

@@ -20,8 +20,9 @@ from linkmill.services.cli.options import (
 )
 from linkmill.services.cli.output import ending_of, replacing
 from linkmill.services.cli.terminal import print_table, say, suggest
-from linkmill.services.linker import LinkSettings, LinkSummary, ListSettings, ListSummary, Mapping
+from linkmill.services.linker import IotaSettings, LinkSettings, LinkSummary, ListSettings, ListSummary, Mapping
 from linkmill.services.linker.exports import EXPORTS
+from linkmill.services.linker.iota.settings import Measure, TranslatorName
 from linkmill.services.linker.results import Cardinality
 from linkmill.services.linker.settings import MAX_CANDIDATES, Method
 from linkmill.shared.encoder import DEFAULT_ENCODER, ENCODER_NAMES
@@ -37,14 +38,35 @@ LIST_OPTIONS = {
     "code": ("COLUMN", "The heading or number of the column with the {}'s codes."),
     "label": ("COLUMN", "The column with the {}'s labels."),
     "parent": ("COLUMN", "The column with the {}'s parent codes, or none for a flat list."),
+    "translation": ("COLUMN", "For iota: the column, or in SKOS the language, with the {}'s labels translated."),
 }
 
 
-def _list_options(command: Command) -> Command:
+def list_options(command: Command) -> Command:
     for role in reversed(ROLES):
         for name, (metavar, text) in reversed(LIST_OPTIONS.items()):
             command = click.option(f"--{role}-{name}", metavar=metavar, help=text.format(role))(command)
     return command
+
+
+def take_list_settings(choices: dict[str, Any]) -> dict[str, ListSettings]:
+    """Take the values of `list_options` out of a command's parameters, by role."""
+    return {
+        role: ListSettings(**{each.name: choices.pop(f"{role}_{each.name}") for each in fields(ListSettings)})
+        for role in ROLES
+    }
+
+
+def translator_options(command: Command) -> Command:
+    pivot = click.option(
+        "--pivot", metavar="TAG", help="For iota: translate both lists into this language.  [default: the target's]"
+    )
+    translator = click.option(
+        "--translator",
+        type=click.Choice(get_args(TranslatorName)),
+        help="For iota. The services need LINKMILL_LIBRETRANSLATE_URL or LINKMILL_DEEPL_KEY where the job runs.",
+    )
+    return translator(pivot(command))
 
 
 @click.command("link")
@@ -79,7 +101,16 @@ def _list_options(command: Command) -> Command:
     help="Link as many pairs as can be expected to be right in this share, such as 0.95.",
 )
 @click.option("--replace", is_flag=True, help="Overwrite a different stored list that has the same name.")
-@_list_options
+@click.option(
+    "--measure",
+    type=click.Choice(get_args(Measure)),
+    default=IotaSettings.measure,
+    metavar="NAME",
+    help=f"For iota: {', '.join(get_args(Measure))}.",
+)
+@click.option("--threshold", type=float, default=IotaSettings.threshold, help="For iota: link from this score.")
+@translator_options
+@list_options
 @scheduler_option
 @job_options
 def command(
@@ -107,8 +138,8 @@ def command(
         raise InputError(
             f"{folder}: with --server, --encoder takes {', '.join(ENCODER_NAMES)}; give a folder to `linkmill serve`"
         )
-    for role in ROLES:
-        choices[role] = ListSettings(**{each.name: choices.pop(f"{role}_{each.name}") for each in fields(ListSettings)})
+    choices |= take_list_settings(choices)
+    choices["iota"] = IotaSettings(**{each.name: choices.pop(each.name) for each in fields(IotaSettings)})
     settings = LinkSettings(encoder=None if folder else encoder, **choices)
     ours, theirs = read_input(source), read_input(target)
 
@@ -160,7 +191,7 @@ def _summarise(report: Report[Mapping, LinkSummary], noun: str) -> None:
     if summary.calibrated:
         say(f"{count}, with a mean confidence of {summary.mean_confidence:.0%}. The least sure:", "")
     else:
-        say(f"{count}. With this encoder, confidence is uncalibrated. The least sure:", "")
+        say(f"{count}. Confidence is uncalibrated: it only ranks the pairs. The least sure:", "")
     links = sorted((each for each in report.results if each.status == "linked"), key=lambda each: each.confidence)
     print_table(
         ("source", "relation", "target", "confidence"),

@@ -1,0 +1,1 @@
+"""Score the methods of `link` against known links. Nothing is published."""
