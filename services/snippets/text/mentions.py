@@ -25,6 +25,10 @@ _NAME_SUFFIXES = frozenset(folded_words("jr sr i ii iii phd md"))
 _MOST_MIDDLE_NAMES = 2
 
 
+def is_person(entity: Entity) -> bool:
+    return not _PERSON_CONCEPTS.isdisjoint(folded_words(entity.concept))
+
+
 @dataclass(frozen=True)
 class _Name:
     text: str
@@ -42,7 +46,7 @@ class Mentions:
         self._language = language
         self._names = [self._name(text) for text in full_names(entity)]
         self._own_words = frozenset(folded_words(" ".join([entity.clues, entity.name, *entity.aliases])))
-        self.is_person = not _PERSON_CONCEPTS.isdisjoint(folded_words(entity.concept))
+        self.is_person = is_person(entity)
         *given, last = short_name(entity.name).split()
         if given and self.is_person:
             self._names.append(self._name(f"{last}, {given[0]}"))  # as catalogues write it

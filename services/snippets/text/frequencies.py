@@ -1,0 +1,33 @@
+"""How common a word is in its language, from the lists of `wordfreq`."""
+
+import math
+from collections import defaultdict
+from functools import cache
+
+import wordfreq
+
+from linkmill.services.snippets.text.words import TERM_LETTERS, fold_text
+
+# The small lists end at one in a million, and take a tenth of the memory of the large ones.
+_LIST, _LEAST_FREQUENCY = "small", 1e-6
+_LISTED_AS = {"no": "nb", "nn": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}
+_PAGE_WORDS = 500
+# Days, counts and years are on most pages. Longer numbers, such as a postcode, are as rare as names.
+_COMMON_NUMBER = 1e-3
+
+
+def rarity(term: str, language_code: str) -> float:
+    """The inverse document frequency that a term would have among all pages. Without a list, all are rare."""
+    is_common_number = term.isdigit() and (len(term) <= 2 or (len(term) == 4 and term.startswith(("19", "20"))))
+    frequency = _COMMON_NUMBER if is_common_number else _frequencies(language_code).get(term, 0)
+    return -math.log(-math.expm1(-_PAGE_WORDS * (frequency + _LEAST_FREQUENCY)))
+
+
+@cache
+def _frequencies(language_code: str) -> dict[str, float]:
+    code = _LISTED_AS.get(language_code, language_code)
+    frequencies: dict[str, float] = defaultdict(float)
+    if code in wordfreq.available_languages(_LIST):
+        for word, frequency in wordfreq.get_frequency_dict(code, _LIST).items():
+            frequencies[fold_text(word)[:TERM_LETTERS]] += frequency
+    return frequencies

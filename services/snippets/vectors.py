@@ -1,0 +1,149 @@
+"""The pages that share a name, as TF-IDF vectors of what they say besides that name."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from linkmill.services.snippets.pages import Page
+from linkmill.services.snippets.text.frequencies import rarity
+from linkmill.services.snippets.text.languages import language
+from linkmill.services.snippets.text.names import short_name, stem
+from linkmill.services.snippets.text.words import TERM_LETTERS, fold, folded_words, is_unspaced, words
+
+Vector = NDArray[np.float64]
+
+# What is said within a sentence or so of the name says more about its bearer than the rest of a page.
+_NEAR_WORDS, _NEAR_WEIGHT = 25, 3
+# Other names tell bearers apart better than common words do.
+_NAME_WEIGHT = 1.5
+# As if this many unrelated pages had been seen, so that what two pages out of two share still counts.
+_UNSEEN_PAGES = 5
+_MOST_MIDDLE_NAMES = 2
+# Starts the terms for how a name is written out. No word has it.
+_STYLE_MARK = "~"
+_PAGES_PER_PRODUCT = 256
+# Above this cosine a page is a copy of the other, and shows nothing more.
+_COPY = 0.7
+# Namesakes follow each other in a list, and are offered the same pages: about this many at most.
+_REMEMBERED_PAGES = 128
+
+
+@dataclass(frozen=True)
+class _Bag:
+    counts: Counter[str]
+    spellings: dict[str, str]
+    """A word for each term, in lower case if it ever is."""
+
+
+class PageVectors:
+    def __init__(self, name: str, pages: Sequence[Page]) -> None:
+        self._name = tuple(folded_words(short_name(name)))
+        self._language = Counter(page.language_code for page in pages).most_common(1)[0][0]
+        self._spellings: dict[str, str] = {}
+        self._columns: dict[str, int] = {}
+        rarities, rows, columns, values = [], [], [], []
+        for row, page in enumerate(pages):
+            bag = _bag((page.title, *(block.text for block in page.blocks)), self._name, page.language_code)
+            for term, spelling in bag.spellings.items():
+                if term not in self._columns:
+                    self._columns[term] = len(self._columns)
+                    rarities.append(rarity(term, page.language_code))
+                if term not in self._spellings or spelling.islower():
+                    self._spellings[term] = spelling
+            rows += [row] * len(bag.counts)
+            columns += map(self._columns.__getitem__, bag.counts)
+            values += bag.counts.values()
+        counts = sparse.csr_array((values, (rows, columns)), (len(pages), len(self._columns)), float)
+        self.sizes: Vector = counts.sum(axis=1)
+        # Rarity among these pages alone would count the words of the name's best-known bearer as common.
+        rarity_here = np.log((len(pages) + _UNSEEN_PAGES) / np.bincount(columns, minlength=len(self._columns)))
+        is_name = np.array([not self._spellings[term].islower() for term in self._columns], bool)
+        self._weights = np.array(rarities) * np.sqrt(rarity_here) * np.where(is_name, _NAME_WEIGHT, 1)
+        self._unseen_weight = np.sqrt(np.log(len(pages) + _UNSEEN_PAGES))
+        weighted = counts.log1p() * self._weights
+        lengths = np.sqrt(weighted.power(2).sum(axis=1))
+        self._vectors = sparse.csr_array(weighted / np.where(lengths > 0, lengths, 1)[:, None])
+
+    @cached_property
+    def nearest(self) -> Vector:
+        """Each page's cosine with the other page that is most like it."""
+        parts = []
+        for start in range(0, self._vectors.shape[0], _PAGES_PER_PRODUCT):
+            cosines = (self._vectors[start : start + _PAGES_PER_PRODUCT] @ self._vectors.T).toarray()
+            parts.append(np.where(cosines < _COPY, cosines, 0).max(axis=1))
+        return np.concatenate(parts)
+
+    @property
+    def centrality(self) -> Vector:
+        """The sum of each page's cosines with the others."""
+        return np.asarray(self._vectors @ self._vectors.sum(axis=0) - self._vectors.power(2).sum(axis=1))
+
+    def match(self, text: str) -> Vector:
+        """Each page's cosine with a text. Words that no page has lower them all."""
+        query, unseen = np.zeros(len(self._columns)), []
+        for term, count in _bag((text,), self._name, self._language).counts.items():
+            if (column := self._columns.get(term)) is None:
+                unseen.append(np.log1p(count) * rarity(term, self._language) * self._unseen_weight)
+            else:
+                query[column] = np.log1p(count) * self._weights[column]
+        return np.asarray(self._vectors @ query / (np.hypot(np.linalg.norm(query), np.linalg.norm(unseen)) or 1))
+
+    def likeness(self, members: Vector) -> Vector:
+        """Each page's cosine with the weighted centre of some of them."""
+        centre = members @ self._vectors
+        return np.asarray(self._vectors @ centre / (np.linalg.norm(centre) or 1))
+
+    def typical_words(self, members: Vector, count: int) -> list[str]:
+        centre, terms = (members > 0) @ self._vectors, list(self._columns)
+        typical = (terms[at] for at in np.argsort(-centre, kind="stable") if centre[at])
+        return [self._spellings[term] for term in typical if not term.startswith(_STYLE_MARK)][:count]
+
+
+@lru_cache(maxsize=_REMEMBERED_PAGES)
+def _bag(blocks: tuple[str, ...], name: tuple[str, ...], language_code: str) -> _Bag:
+    # The empty token keeps the last word of a block from seeming part of a name in the next.
+    tokens = [token for block in blocks for token in (*words(block), "")]
+    folded = list(map(fold, tokens))
+    head = stem(name[-1])
+    is_head = np.array([word.startswith(head) for word in folded])
+    is_near = np.convolve(is_head, np.ones(2 * _NEAR_WORDS + 1))[_NEAR_WORDS:-_NEAR_WORDS] > 0
+    bag = _Bag(Counter(), {})
+    for term, token, near in zip(_terms(folded, name, language_code), tokens, is_near.tolist(), strict=True):
+        if term:
+            bag.counts[term] += _NEAR_WEIGHT if near else 1
+            if term not in bag.spellings or token.islower():
+                bag.spellings[term] = token if len(token) > 1 else term
+    for place in np.flatnonzero(is_head).tolist():
+        for style in _styles(tokens, place, name):
+            bag.counts[_STYLE_MARK + style] += _NEAR_WEIGHT
+            bag.spellings[_STYLE_MARK + style] = _STYLE_MARK
+    return bag
+
+
+def _terms(folded: list[str], name: tuple[str, ...], language_code: str) -> list[str]:
+    """A term per word, or "" for one that tells nothing. In a script without spaces, two characters."""
+    ignored = language(language_code).stop_words.union(name)
+    return [
+        (word + following if is_unspaced(word) and is_unspaced(following[:1]) else "")
+        if len(word) == 1
+        else ("" if word in ignored else word[:TERM_LETTERS])
+        for word, following in zip(folded, [*folded[1:], ""], strict=True)
+    ]
+
+
+def _styles(tokens: list[str], last: int, name: tuple[str, ...]) -> Iterator[str]:
+    """How the name that ends here is written out: with an initial before it, a middle name, or a word after it."""
+    places = range(last, max(last - len(name) - _MOST_MIDDLE_NAMES, -1), -1)
+    first = next((place for place in places if fold(tokens[place]) == name[0]), None)
+    if first is None:
+        return
+    if first and len(tokens[first - 1]) == 1 and tokens[first - 1].isupper():
+        yield f"{tokens[first - 1]} _"
+    yield from (f"_ {token[0]} _" for token in tokens[first + 1 : last] if token[:1].isupper())
+    if tokens[last + 1][:1].isupper():
+        yield f"_ {fold(tokens[last + 1])}"
