@@ -7,13 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from linkmill.services.linker.alignment.coding import find_twins
 from linkmill.services.linker.alignment.model import load_rounds
-from linkmill.services.linker.alignment.profiles import Profile, Tree, profile_lists, readable, spelling_vectors
-from linkmill.services.linker.alignment.reasons import in_words
-from linkmill.services.linker.alignment.rounds import LINKED_FROM, align
+from linkmill.services.linker.alignment.profiles import Profile, Tree, profile_lists
+from linkmill.services.linker.alignment.reasons import Reasons
+from linkmill.services.linker.alignment.rounds import LINKED_FROM, Hints, align
 from linkmill.services.linker.alignment.sides import prepare
+from linkmill.services.linker.alignment.texts import spelling_vectors
 from linkmill.services.linker.codelists.concepts import CodeList
-from linkmill.services.linker.crosswalk import Decisions, Scored
+from linkmill.services.linker.crosswalk import Decisions, Scored, decided
+from linkmill.services.linker.descriptions import describe
 from linkmill.services.linker.settings import LinkSettings
 from linkmill.shared.cluster import Cluster
 from linkmill.shared.encoder import ENCODER_NAMES, NO_ENCODER, Encoder, open_encoder
@@ -47,12 +50,13 @@ def score_semantically(source: CodeList, target: CodeList, settings: LinkSetting
         progress=partial(progress, "Comparing blocks"),
     )
     rounds = load_rounds(name if calibrated else WEIGHTS_FOR_OTHER_ENCODERS)
-    belief, signals = align(sides, rounds, partial(progress, "Weighing candidates"))
+    hints = _hints(source, target, settings, resources.decisions)
+    belief, signals = align(sides, rounds, hints, partial(progress, "Weighing candidates"))
     return Scored(
         belief.pairs,
         belief.probabilities,
         linked=belief.probabilities >= LINKED_FROM,
-        evidence=partial(in_words, signals, knows_meaning=encoder is not None),
+        evidence=Reasons(belief.pairs, belief.probabilities, signals, knows_meaning=encoder is not None),
         calibrated=calibrated,
         models=(f"{encoder.name} {encoder.version}",) if encoder else (),
     )
@@ -61,13 +65,16 @@ def score_semantically(source: CodeList, target: CodeList, settings: LinkSetting
 def _profiles(
     source: CodeList, target: CodeList, encoder: Encoder | None, resources: Resources
 ) -> tuple[Profile, Profile]:
-    ours, theirs = ([readable(concept.label) for concept in each.concepts] for each in (source, target))
-    if encoder:
-        progress = partial(resources.monitor.progress, "Encoding new labels")
-        vectors = encoder.encode(ours + theirs, workers=resources.cluster.map, progress=progress)
-    else:
-        vectors = spelling_vectors(ours + theirs)
-    return profile_lists((ours, theirs), (_tree(source), _tree(target)), vectors)
+    progress = partial(resources.monitor.progress, "Encoding new labels")
+    encode = partial(encoder.encode, workers=resources.cluster.map, progress=progress) if encoder else spelling_vectors
+    return profile_lists(describe(source, target), (_tree(source), _tree(target)), encode)
+
+
+def _hints(source: CodeList, target: CodeList, settings: LinkSettings, decisions: Decisions) -> Hints:
+    shape = len(source.concepts), len(target.concepts)
+    current = {pair: decision for pair, decision in decisions.items() if not decision.outdated}
+    twins = find_twins(*([each.code if each.label else None for each in side.concepts] for side in (source, target)))
+    return Hints(decided(current, "accept", shape), decided(current, "reject", shape), twins, settings.cardinality)
 
 
 def _tree(code_list: CodeList) -> Tree:

@@ -127,6 +127,18 @@ def ranks(groups: Indices, scores: Floats) -> Indices:
     return places
 
 
+def best_of_groups(groups: Indices, scores: Floats) -> Floats:
+    """For each score, the highest of its group."""
+    best = np.full(groups.max(initial=0) + 1, -np.inf, scores.dtype)
+    np.maximum.at(best, groups, scores)
+    return np.asarray(best[groups])
+
+
+def others_of_groups(groups: Indices, values: Floats) -> Floats:
+    """For each value, the sum of the other values of its group."""
+    return np.asarray(np.maximum(np.bincount(groups, values)[groups] - values, 0))
+
+
 def best_of_rows(matrix: Sparse, count: int) -> Sparse:
     """The matrix with only the highest `count` entries of each row."""
     listed = matrix.tocoo()

@@ -1,4 +1,4 @@
-"""The fitted numbers that turn signals into probabilities. `tests.training.linker.fit.py` makes them."""
+"""The fitted numbers that turn signals into probabilities. `tests.training.linker.fit` makes them."""
 
 import json
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from linkmill.services.linker.alignment.arrays import Floats, steps
-from linkmill.services.linker.alignment.signals import Signals
+from linkmill.services.linker.alignment.signals import Signals, mirrored
 
 ROWS_PER_STEP = 65536
 
@@ -24,13 +24,18 @@ class Judge:
     output_bias: float
 
     def probabilities(self, signals: Signals) -> Floats:
+        """The mean judgement of both directions, so that it matters little which list is the source."""
+        forward = self._log_odds([signals[name] for name in self.hidden_weights])
+        backward = self._log_odds([signals[mirrored(name)] for name in self.hidden_weights])
+        return np.asarray(expit((forward + backward) / 2), np.float32)
+
+    def _log_odds(self, columns: list[Floats]) -> Floats:
         weights = np.array(list(self.hidden_weights.values()))
-        columns = [signals[name] for name in self.hidden_weights]
         log_odds = np.empty(len(columns[0]))
         for rows in steps(len(log_odds), ROWS_PER_STEP):
             hidden = np.stack([column[rows] for column in columns]).T @ weights + self.hidden_biases
             log_odds[rows] = np.maximum(hidden, 0) @ self.output_weights + self.output_bias
-        return np.asarray(expit(log_odds), np.float32)
+        return log_odds
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """What can be known of each list's concepts before any pair is looked at."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
 from linkmill.services.linker.alignment.arrays import Directions, Flags, Floats, Indices, Sparse, row_shares
+from linkmill.services.linker.alignment.texts import Texts, acronym, folded, initials
+from linkmill.services.linker.alignment.texts import readable as readable  # noqa: PLC0414
 
 # How much of its relatives' meaning a concept's context holds, beside 1 of its own. Round numbers: the
 # model weighs label and context against each other afterwards.
@@ -18,7 +20,6 @@ PARENT_SHARE, SIBLINGS_SHARE, CHILDREN_SHARE = 0.5, 0.5, 0.7
 # A list's mean vector is mostly its language and its subject, and is taken out. In a short list it is also
 # the labels themselves, so it is shrunk as if this many empty labels were added.
 MEAN_SHRINKAGE = 20
-LONGEST_ACRONYM = 5
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ class Profile:
     """Equal, in either list, for labels that differ only in case, accents and punctuation."""
     numbers: Indices
     """Equal, in either list, for labels that hold the same numbers; 0 for none."""
+    names: Sparse
+    """1 for each label, synonym or acronym that the concept alone in its list has. Both lists share the columns."""
 
     @cached_property
     def namesakes(self) -> Indices:
@@ -78,49 +81,62 @@ class Profile:
         return len(self.labelled)
 
 
-def readable(label: str) -> str:
-    """A label as the encoder knows text: it has seen little in capitals."""
-    label = " ".join(unicodedata.normalize("NFC", label).split())
-    return label.capitalize() if label.isupper() and len(label) > LONGEST_ACRONYM else label
-
-
-def spelling_vectors(labels: Sequence[str]) -> Floats:
-    """What stands in for meaning when there is no encoder: hashed pairs and triples of characters."""
-    hasher = HashingVectorizer(analyzer="char_wb", ngram_range=(2, 3), n_features=768, dtype=np.float32)
-    return np.asarray(hasher.transform(map(_folded, labels)).toarray())
-
-
 def profile_lists(
-    labels: tuple[Sequence[str], Sequence[str]], trees: tuple[Tree, Tree], vectors: Floats
+    texts: tuple[Texts, Texts], trees: tuple[Tree, Tree], encode: Callable[[Sequence[str]], Floats]
 ) -> tuple[Profile, Profile]:
-    """`vectors` has a row for each source label, then each target label. An empty label is only structure."""
-    folded = [_folded(label) for side in labels for label in side]
+    plain = [folded(label) for side in texts for label in side.labels]
     hasher = HashingVectorizer(
         analyzer="char_wb", ngram_range=(3, 4), alternate_sign=False, norm=None, dtype=np.float32
     )
-    characters = sparse.csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(hasher.transform(folded)))
-    wording = _numbered(folded)
-    numbers = _numbered([" ".join(sorted(re.findall(r"\d+", label))) for label in folded])
+    characters = sparse.csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(hasher.transform(plain)))
+    wording = _numbered(plain)
+    numbers = _numbered([" ".join(sorted(re.findall(r"\d+", label))) for label in plain])
+    names = _names(texts)
 
     def profile(side: int, rows: slice) -> Profile:
-        labelled = np.array([bool(label) for label in labels[side]])
-        lengths = np.log([len(label) + 5 for label in labels[side]])
-        distinctive = vectors[rows] - vectors[rows][labelled].sum(axis=0) / int(labelled.sum() + MEAN_SHRINKAGE)
-        distinctive[~labelled] = 0
+        labelled = np.array([bool(label) for label in texts[side].labels])
+        lengths = np.log([len(label) + 5 for label in texts[side].labels])
+        vectors = texts[side].vectors(encode)
+        meaning = Directions.of(vectors)
+        vectors -= vectors[labelled].sum(axis=0) / int(labelled.sum() + MEAN_SHRINKAGE)
+        vectors[~labelled] = 0
         return Profile(
             tree=trees[side],
             labelled=labelled,
-            meaning=Directions.of(vectors[rows]),
-            distinctive=Directions.of(distinctive),
-            context=Directions.of(_with_relatives(distinctive, trees[side])),
+            meaning=meaning,
+            distinctive=Directions.of(vectors),
+            context=Directions.of(_with_relatives(vectors, trees[side])),
             characters=characters[rows],
             lengths=lengths - lengths[labelled].mean(),
             wording=wording[rows],
             numbers=numbers[rows],
+            names=names[rows],
         )
 
-    boundary = len(labels[0])
+    boundary = len(texts[0].labels)
     return profile(0, slice(0, boundary)), profile(1, slice(boundary, None))
+
+
+def _names(texts: tuple[Texts, Texts]) -> Sparse:
+    """Concepts of both lists by names. Initials are a name only where the other list has them as an acronym."""
+    columns: dict[str, int] = {}
+    entries = []
+    for side, other, start in ((*texts, 0), (*texts[::-1], len(texts[0].labels))):
+        wanted = set(map(acronym, other.labels)) - {""}
+        named = [
+            {*map(folded, (label, *synonyms)), acronym(label), *(initials(label) & wanted if wanted else ())} - {""}
+            for label, synonyms in zip(side.labels, side.synonyms, strict=True)
+        ]
+        bearers = Counter(name for each in named for name in each)
+        entries += [
+            (row, columns.setdefault(name, len(columns)))
+            for row, each in enumerate(named, start)
+            for name in sorted(each)
+            if bearers[name] == 1
+        ]
+    rows, places = np.array(entries, np.int64).reshape(-1, 2).T
+    shape = sum(len(side.labels) for side in texts), len(columns) + 1
+    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, places)), shape=shape)
 
 
 def _with_relatives(vectors: Floats, tree: Tree) -> Floats:
@@ -130,12 +146,6 @@ def _with_relatives(vectors: Floats, tree: Tree) -> Floats:
     mixed += children
     mixed += vectors
     return mixed
-
-
-def _folded(label: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", label.casefold())
-    plain = "".join(character for character in decomposed if not unicodedata.combining(character))
-    return " ".join(re.findall(r"[^\W_]+", plain)) or label
 
 
 def _numbered(texts: list[str]) -> Indices:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkmill.services.linker.alignment.arrays import Floats, Indices, Pairs
+from linkmill.services.linker.alignment.arrays import Floats, Pairs, best_of_groups, others_of_groups
 from linkmill.services.linker.alignment.signals import Signals
 
 # How far below a typical best pair's evidence it is as good to stay unlinked. One suits lists that overlap
@@ -14,18 +14,16 @@ LARGEST_LEAD = 12.0  # in log-odds; beyond it a lead says no more
 
 def rivalry(pairs: Pairs, evidence: Floats) -> Signals:
     """`evidence` is in log-odds up to a constant: only differences between pairs count."""
-    best = np.full(pairs.shape[0], -np.inf), np.full(pairs.shape[1], -np.inf)
-    np.maximum.at(best[0], pairs.sources, evidence)
-    np.maximum.at(best[1], pairs.targets, evidence)
-    typical = max(np.median(side[np.isfinite(side)]) for side in best)
+    best = best_of_groups(pairs.sources, evidence), best_of_groups(pairs.targets, evidence)
+    typical = max(np.median(evidence[evidence == side]) for side in best)
     relative = np.clip(evidence.astype(np.float64) - typical, -30, 15)
     odds = np.exp(relative)
     floor = np.exp(-LARGEST_LEAD)
     leads = {
-        "lead for the source": relative - np.log(_others(pairs.sources, odds) + floor),
-        "lead for the target": relative - np.log(_others(pairs.targets, odds) + floor),
-        "behind the source's best": evidence - best[0][pairs.sources],
-        "behind the target's best": evidence - best[1][pairs.targets],
+        "lead for the source": relative - np.log(others_of_groups(pairs.sources, odds) + floor),
+        "lead for the target": relative - np.log(others_of_groups(pairs.targets, odds) + floor),
+        "behind the source's best": evidence - best[0],
+        "behind the target's best": evidence - best[1],
     }
     for overlap, reluctance in RELUCTANCE.items():
         leads[f"one to one, {overlap}"] = _one_to_one(pairs, odds * np.exp(reluctance))
@@ -39,11 +37,6 @@ def _one_to_one(pairs: Pairs, odds: Floats) -> Floats:
     """
     target_free: Floats = np.ones(len(pairs))
     for _ in range(PASSES):
-        claim = odds / (1 + _others(pairs.sources, odds * target_free))
-        target_free = 1 / (1 + _others(pairs.targets, claim))
+        claim = odds / (1 + others_of_groups(pairs.sources, odds * target_free))
+        target_free = 1 / (1 + others_of_groups(pairs.targets, claim))
     return np.asarray(np.log(claim * target_free))
-
-
-def _others(groups: Indices, values: Floats) -> Floats:
-    """For each value, the sum of the other values of its group."""
-    return np.asarray(np.maximum(np.bincount(groups, values)[groups] - values, 0))

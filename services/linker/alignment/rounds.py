@@ -5,18 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkmill.services.linker.alignment.arrays import Floats, Pairs, ranks
+from linkmill.services.linker.alignment.arrays import Floats, Indices, Pairs, best_of_groups, ranks
+from linkmill.services.linker.alignment.coding import SAME_CODE, Coding
 from linkmill.services.linker.alignment.model import Round, weigh
-from linkmill.services.linker.alignment.rivalry import rivalry
+from linkmill.services.linker.alignment.rivalry import LARGEST_LEAD, rivalry
 from linkmill.services.linker.alignment.sides import Sides
 from linkmill.services.linker.alignment.signals import Signals, circumstances, likeness
-from linkmill.services.linker.alignment.support import Support
+from linkmill.services.linker.alignment.support import Support, splitting
+from linkmill.services.linker.results import Cardinality
 
 # With calibrated probabilities, F1 peaks at a threshold of half the F1 that can be reached: about 0.4 here.
 # This lies halfway from there to even odds, since a wrong link costs its user more than a missing one.
 LINKED_FROM = 0.45
 CARRIED_PER_SOURCE, CARRIED_PER_TARGET = 10, 4  # into the next round
 FAINTEST_LINK = 0.03  # fainter ones support nothing, which keeps the products of matrices sparse
+ACCEPTED_LEAD = 4.0  # in log-odds: about that of a sure link, which still leaves its concepts room for a second one
+SPLITTING_IF_MANY = 0.3  # about what is judged of NACE's classes against ISIC's
 
 
 @dataclass(frozen=True)
@@ -28,15 +32,57 @@ class Belief:
 
 
 @dataclass(frozen=True)
+class Hints:
+    """What is known apart from labels and hierarchies."""
+
+    accepted: Pairs
+    rejected: Pairs
+    twins: Indices
+    """For each source, the position of the target with its code, or -1."""
+    cardinality: Cardinality | None = None
+
+    @classmethod
+    def none(cls, shape: tuple[int, int]) -> "Hints":
+        nothing = Pairs(np.empty(0, np.int64), np.empty(0, np.int64), shape)
+        return cls(nothing, nothing, np.full(shape[0], -1))
+
+    def settled(self, belief: Belief) -> Belief:
+        pairs = belief.pairs
+        open_to_doubt = np.where(pairs.among(self.rejected), 0, belief.probabilities)
+        return Belief(pairs, np.where(pairs.among(self.accepted), 1, open_to_doubt))
+
+    def as_rivals(self, pairs: Pairs, evidence: Floats) -> Floats:
+        """A rejected pair stands in no other's way, and an accepted one is ahead of all that want its concepts."""
+        evidence = np.where(pairs.among(self.rejected), evidence - LARGEST_LEAD, evidence)
+        accepted = pairs.among(self.accepted)
+        rivals = np.where(accepted, -np.inf, evidence)
+        best = np.maximum(best_of_groups(pairs.sources, rivals), best_of_groups(pairs.targets, rivals))
+        return np.where(accepted, np.maximum(evidence, best + ACCEPTED_LEAD), evidence)
+
+    def with_cardinality(self, signals: Signals) -> Signals:
+        """What the user says of the number of partners replaces what was judged."""
+        if not self.cardinality:
+            return signals
+        sources, _, targets = self.cardinality.split("-")
+        partners = {splitting("source"): targets, splitting("target"): sources}
+        return signals | {
+            name: np.maximum(signals[name], SPLITTING_IF_MANY) if number == "many" else np.zeros_like(signals[name])
+            for name, number in partners.items()
+        }
+
+
+@dataclass(frozen=True)
 class Observation:
     """What a round has to go by."""
 
     pairs: Pairs
     evidence: Signals
     circumstances: Signals
+    hints: Hints
 
     def signals(self, evidence_weights: dict[str, float]) -> Signals:
-        return self.evidence | self.circumstances | rivalry(self.pairs, weigh(evidence_weights, self.evidence))
+        weighed = self.hints.as_rivals(self.pairs, weigh(evidence_weights, self.evidence))
+        return self.evidence | self.circumstances | rivalry(self.pairs, weighed)
 
     def judged(self, by: Round) -> Belief:
         if not self.pairs:
@@ -44,21 +90,33 @@ class Observation:
         return Belief(self.pairs, by.judge.probabilities(self.signals(by.evidence_weights)))
 
 
-def align(sides: Sides, rounds: Sequence[Round], progress: Callable[[int, int], None]) -> tuple[Belief, Signals]:
+def align(
+    sides: Sides, rounds: Sequence[Round], hints: Hints, progress: Callable[[int, int], None]
+) -> tuple[Belief, Signals]:
     """The last round's probabilities, and the evidence for them."""
-    belief = None
+    belief, coding = None, None
     for done, each in enumerate(rounds):
         progress(done, len(rounds))
-        observation = observe(sides, belief)
-        belief = observation.judged(each)
+        evidence: Signals = {}  # lets go of the last round's, which is most of the memory
+        belief, evidence = _round(observe(sides, belief, hints, coding), each)
+        coding = coding or Coding.shown_by(hints.twins, belief.pairs, belief.probabilities)
+        if coding:
+            belief = Belief(belief.pairs, coding.updated(belief.pairs, belief.probabilities))
+            evidence[SAME_CODE] = coding.is_twin(belief.pairs).astype(np.float32)
     assert belief is not None
-    return belief, observation.evidence
+    return belief, evidence
 
 
-def observe(sides: Sides, belief: Belief | None) -> Observation:
+def _round(observation: Observation, by: Round) -> tuple[Belief, Signals]:
+    return observation.judged(by), observation.evidence
+
+
+def observe(sides: Sides, belief: Belief | None, hints: Hints, coding: Coding | None = None) -> Observation:
     if belief is None:
-        pairs = sides.allowed(sides.nearest)
-        return Observation(pairs, likeness(sides, pairs), circumstances(sides, pairs))
+        pairs = sides.allowed(sides.nearest) | hints.accepted
+        alike = likeness(sides, pairs)
+        return Observation(pairs, alike, circumstances(sides, pairs, alike), hints)
+    belief = hints.settled(belief)
     known, probabilities = belief.pairs, belief.probabilities
     noticeable = probabilities >= FAINTEST_LINK
     support = Support(sides, known.where(noticeable).matrix(probabilities[noticeable]))
@@ -66,9 +124,13 @@ def observe(sides: Sides, belief: Belief | None) -> Observation:
         (ranks(known.sources, probabilities) < CARRIED_PER_SOURCE)
         | (ranks(known.targets, probabilities) < CARRIED_PER_TARGET)
     )
-    pairs = sides.allowed(carried | support.proposals())
+    if coding:
+        carried |= coding.pairs(known.shape)
+    pairs = sides.allowed(carried | support.proposals()) | hints.accepted | hints.rejected
+    alike = likeness(sides, pairs)
     return Observation(
         pairs,
-        likeness(sides, pairs) | support.signals(pairs),
-        circumstances(sides, pairs) | support.circumstances(pairs),
+        alike | support.signals(pairs),
+        circumstances(sides, pairs, alike) | hints.with_cardinality(support.circumstances(pairs)),
+        hints,
     )

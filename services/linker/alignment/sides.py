@@ -29,6 +29,8 @@ class Sides:
     source: Side
     target: Side
     nearest: Pairs
+    named_alike: Sparse
+    """Sources by targets: those that share a name which no other concept has."""
     leaves_only: bool
 
     def allowed(self, pairs: Pairs) -> Pairs:
@@ -48,8 +50,9 @@ def prepare(
     progress: Callable[[int, int], None],
 ) -> Sides:
     ours, theirs = search(source, target, workers, progress)
-    nearest = Pairs.in_matrix(abs(ours.across.matrix(len(target))) + abs(theirs.across.matrix(len(source))).T)
-    return Sides(_side(source, ours), _side(target, theirs), nearest, leaves_only)
+    named = (source.names @ target.names.T).tocsr()
+    nearest = abs(ours.across.matrix(len(target))) + abs(theirs.across.matrix(len(source))).T + named
+    return Sides(_side(source, ours), _side(target, theirs), Pairs.in_matrix(nearest), named, leaves_only)
 
 
 def _side(profile: Profile, surroundings: Surroundings) -> Side:

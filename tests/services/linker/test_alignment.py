@@ -4,15 +4,16 @@ from hypothesis import strategies as st
 
 from linkmill.services.linker.alignment import blocks
 from linkmill.services.linker.alignment.arrays import Directions, Pairs
-from linkmill.services.linker.alignment.profiles import Tree, profile_lists, spelling_vectors
+from linkmill.services.linker.alignment.profiles import Tree, profile_lists
 from linkmill.services.linker.alignment.rivalry import rivalry
+from linkmill.services.linker.alignment.texts import Texts, spelling_vectors
 
 
 def test_the_size_of_the_blocks_does_not_change_what_is_found(monkeypatch):
     random = np.random.default_rng(0)
     labels = tuple(["".join(random.choice(list("abcd "), 9)) + "x" for _ in range(count)] for count in (70, 45))
     trees = tuple(Tree(np.arange(len(side)) // 4 - 1) for side in labels)
-    profiles = profile_lists(labels, trees, spelling_vectors(labels[0] + labels[1]))
+    profiles = profile_lists(tuple(map(Texts.of, labels)), trees, spelling_vectors)
     whole = blocks.search(*profiles, map, lambda *_: None)
     monkeypatch.setattr(blocks, "BLOCK_SIZE", 11)
     for expected, found in zip(whole, blocks.search(*profiles, map, lambda *_: None), strict=True):

@@ -1,7 +1,7 @@
 """Refit the linker's weights for one encoder, or measure them on families that they were not fitted on.
 
-python -m tests.training.linker.fit CASES labse              writes the package's weights/labse.json
-python -m tests.training.linker.fit CASES labse --leave-out cpv nace esif     prints figures, writes nothing
+python -m tests.training.linker.fit DATA labse              writes the package's weights/labse.json
+python -m tests.training.linker.fit DATA labse --leave-out cpv nace esif     prints figures, writes nothing
 """
 
 import argparse
@@ -19,19 +19,22 @@ from sklearn.neural_network import MLPClassifier
 from linkmill.services.linker.alignment import model
 from linkmill.services.linker.alignment.arrays import ranks
 from linkmill.services.linker.alignment.model import Judge, Round
-from linkmill.services.linker.alignment.rounds import LINKED_FROM, align, observe
+from linkmill.services.linker.alignment.rounds import LINKED_FROM, Hints, align, observe
+from linkmill.services.linker.alignment.signals import mirrored
+from linkmill.services.linker.selection import relations
 from linkmill.shared.encoder import ENCODER_NAMES, open_encoder
-from tests.training.linker.problems import read_cases, variations
+from tests.training.linker.corpus import ONLY_MEASURED, read_problems
+from tests.training.linker.variations import variations
 
 ROUNDS = 4
-HIDDEN_UNITS = 24
+HIDDEN_UNITS = 32
 EPOCHS = 25
 PENALTY = 0.02
 # Pairs that are far behind both their concepts' best are many and easy: a few stand for all.
 FAR_BEHIND, FAR_SHARE = -4.0, 0.1
 # So that a few large lists do not drown the small ones, a problem weighs its size to this power.
 SIZE_POWER = 0.5
-FAMILY_WEIGHTS = {"cpv": 3, "nace": 2, "esif": 0.5}
+FAMILY_WEIGHTS = {"cpv": 3, "nace": 3, "government": 1, "esif": 0.5}
 
 
 def fit(problems, sides):
@@ -39,7 +42,9 @@ def fit(problems, sides):
     weights = _problem_weights(problems)
     beliefs, rounds = [None] * len(problems), []
     for _ in range(ROUNDS):
-        observations = [observe(*each) for each in zip(sides, beliefs, strict=True)]
+        observations = [
+            observe(each, belief, Hints.none(each.nearest.shape)) for each, belief in zip(sides, beliefs, strict=True)
+        ]
         examples = [
             (observation, *problem.answers(observation.pairs), weight)
             for problem, observation, weight in zip(problems, observations, weights, strict=True)
@@ -88,7 +93,9 @@ def _fit_judge(examples, evidence_weights, random):
         behind = np.maximum(signals["behind the source's best"], signals["behind the target's best"])
         chance = np.where((behind < FAR_BEHIND) & ~right, FAR_SHARE, 1)
         drawn = known & (random.random(len(right)) < chance)
-        tables.append(np.column_stack([values[drawn] for values in signals.values()]).astype(np.float32))
+        turned = random.random(drawn.sum()) < 0.5  # as if the lists had changed places
+        columns = [np.where(turned, signals[mirrored(name)][drawn], signals[name][drawn]) for name in signals]
+        tables.append(np.column_stack(columns).astype(np.float32))
         answers.append(right[drawn])
         weights.append(weight / chance[drawn])
     table, weights = np.vstack(tables), np.concatenate(weights)
@@ -111,8 +118,11 @@ def _rounded(values):
     return values.astype(float).round(4).tolist()
 
 
-def measure(problem, sides, rounds):
-    belief, _ = align(sides, rounds, lambda *_: None)
+def solve(sides, rounds, hints=None):
+    return align(sides, rounds, hints or Hints.none(sides.nearest.shape), lambda *_: None)[0]
+
+
+def measure(problem, belief):
     right, known = problem.answers(belief.pairs)
     linked = known & (belief.probabilities >= LINKED_FROM)
     if not problem.gold:
@@ -122,26 +132,35 @@ def measure(problem, sides, rounds):
     return (
         f"F1 {2 * right[linked].sum() / (linked.sum() + len(problem.gold)):.3f}  precision {precision:.3f}  "
         f"top 5 {len(set(belief.pairs.sources[offered])) / len({s for s, _ in problem.gold}):.3f}  "
-        f"overconfidence {belief.probabilities[linked].sum() / max(linked.sum(), 1) - precision:+.3f}"
+        f"overconfidence {belief.probabilities[linked].sum() / max(linked.sum(), 1) - precision:+.3f}  "
+        f"relations {_relations_right(problem, belief, right, linked):.3f}"
     )
+
+
+def _relations_right(problem, belief, right, linked):
+    """Of the right links, the share with the relation that follows from all the known links."""
+    gold = problem.gold_pairs()
+    true = np.array(relations(gold, np.ones(len(gold)), np.ones(len(gold), bool)))
+    found = np.array(relations(belief.pairs, belief.probabilities, linked))[right & linked]
+    return (found == true[gold.among(belief.pairs.where(right & linked))]).sum() / max(len(found), 1)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("cases", type=Path)
+    parser.add_argument("data", type=Path)
     parser.add_argument("encoder", choices=ENCODER_NAMES)
     parser.add_argument("--leave-out", nargs="+", choices=FAMILY_WEIGHTS, default=[])
     arguments = parser.parse_args()
-    encoder, cases = open_encoder(arguments.encoder), read_cases(arguments.cases)
+    encoder, cases = open_encoder(arguments.encoder), read_problems(arguments.data)
     random = np.random.default_rng(0)
-    problems = [variation for case in cases for variation in variations(case, random)]
+    problems = [variation for case in cases if case.name not in ONLY_MEASURED for variation in variations(case, random)]
     sides = [problem.sides(encoder) for problem in problems]
     for family in arguments.leave_out:
         kept = [number for number, problem in enumerate(problems) if problem.family != family]
         rounds = fit([problems[number] for number in kept], [sides[number] for number in kept])
         for case in cases:
             if case.family == family:
-                print(f"{case.name:<24}{measure(case, case.sides(encoder), rounds)}", flush=True)
+                print(f"{case.name:<40}{measure(case, solve(case.sides(encoder), rounds))}", flush=True)
     if not arguments.leave_out:
         path = Path(model.__file__).parent / "weights" / f"{arguments.encoder}.json"
         lines = ",\n".join(json.dumps(asdict(each)) for each in fit(problems, sides))

@@ -1,0 +1,72 @@
+"""Equal codes, which count as evidence only as far as the labels show that the two lists share a coding."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from linkmill.services.linker.alignment.arrays import Flags, Floats, Indices, Pairs
+from linkmill.services.linker.alignment.texts import folded
+
+SAME_CODE = "same code"  # the name of the signal
+SURE_FROM = 0.8  # the links that testify
+# Lists that each count from 1 agree here and there by chance, and lists that share a coding agree nearly always.
+LEAST_AGREEMENT, LEAST_WITNESSES = 0.5, 4
+PLAUSIBLE_PARTNERS = 5  # where a code is not on the right concept, it is on one of about this many near it
+LARGEST_FACTOR = 1000.0
+
+
+@dataclass(frozen=True)
+class Coding:
+    twins: Indices
+    """For each source, the position of the target with its code, or -1."""
+    agreement: float
+    """Of the sure links of the sources that have a twin, the share that go to it."""
+
+    @classmethod
+    def shown_by(cls, twins: Indices, pairs: Pairs, probabilities: Floats) -> "Coding | None":
+        """`probabilities` must owe nothing to the codes."""
+        sure = pairs.where((probabilities >= SURE_FROM) & (twins[pairs.sources] >= 0))
+        agreeing = int((twins[sure.sources] == sure.targets).sum())
+        agreement = agreeing / (len(sure) + 1)
+        return cls(twins, agreement) if agreeing >= LEAST_WITNESSES and agreement >= LEAST_AGREEMENT else None
+
+    def pairs(self, shape: tuple[int, int]) -> Pairs:
+        sources = np.flatnonzero(self.twins >= 0)
+        return Pairs.of(sources, self.twins[sources], shape)
+
+    def is_twin(self, pairs: Pairs) -> Flags:
+        return np.asarray(self.twins[pairs.sources] == pairs.targets)
+
+    def updated(self, pairs: Pairs, probabilities: Floats) -> Floats:
+        """Bayes' rule. A rival of a twin loses as far as the labels leave the twin credible."""
+        twin = self.is_twin(pairs)
+        factor = min(PLAUSIBLE_PARTNERS * self.agreement / (1 - self.agreement), LARGEST_FACTOR)
+        raised = _with_odds_times(probabilities, factor)
+        held = [
+            np.bincount(concepts, np.where(twin, raised, 0))[concepts] for concepts in (pairs.sources, pairs.targets)
+        ]
+        lowered = _with_odds_times(probabilities, 1 - self.agreement * np.maximum(*held))
+        return np.where(twin, raised, lowered).astype(np.float32)
+
+
+def find_twins(ours: Sequence[str | None], theirs: Sequence[str | None]) -> Indices:
+    """Codes are equal whatever their punctuation, as 01.11 and 0111. One that repeats in its list says nothing."""
+    sources, targets = _positions(ours), _positions(theirs)
+    twins = np.full(len(ours), -1)
+    for code in sources.keys() & targets.keys():
+        twins[sources[code]] = targets[code]
+    return twins
+
+
+def _positions(codes: Sequence[str | None]) -> dict[str, int]:
+    found: dict[str, list[int]] = {}
+    for position, code in enumerate(codes):
+        if code:
+            found.setdefault(folded(code).replace(" ", ""), []).append(position)
+    return {code: positions[0] for code, positions in found.items() if len(positions) == 1}
+
+
+def _with_odds_times(probabilities: Floats, factor: Floats | float) -> Floats:
+    weighted = probabilities.astype(np.float64) * factor
+    return np.asarray(weighted / (weighted + 1 - probabilities))
