@@ -10,6 +10,7 @@ from linkmill.services.linker.codelists.reading import read_code_list
 from linkmill.services.linker.crosswalk import Crosswalk, Scored, draw_up
 from linkmill.services.linker.graphs import MappingSet, mapping_set_iri
 from linkmill.services.linker.iota.method import score_by_iota
+from linkmill.services.linker.iota.translators.column import with_given_translations
 from linkmill.services.linker.publishing import Scheme, publish, refuse_clashes, standing_reviews
 from linkmill.services.linker.results import LinkSummary, ListSummary, Mapping
 from linkmill.services.linker.reviews.ledger import Entry, decisions_for
@@ -52,8 +53,12 @@ def link(
     run = Run(store, monitor, job="link", method=settings.method, settings=settings, inputs=inputs)
 
     monitor.progress("Reading the lists")
-    ours = read_code_list(Reading(inputs[0].only_file(), "source", settings.source, store.base_iri, monitor))
-    theirs = read_code_list(Reading(inputs[1].only_file(), "target", settings.target, store.base_iri, monitor))
+    readings = (
+        Reading(inputs[0].only_file(), "source", settings.source, store.base_iri, monitor),
+        Reading(inputs[1].only_file(), "target", settings.target, store.base_iri, monitor),
+    )
+    ours, theirs = map(read_code_list, readings)
+    our_side, their_side = map(with_given_translations, (ours, theirs), readings)
     schemes = Scheme.of("source", ours), Scheme.of("target", theirs)
     refuse_clashes(store, schemes, replace=settings.replace)  # before the slow part; publishing checks again
 
@@ -61,7 +66,7 @@ def link(
     decisions = decisions_for(ours, theirs, standing_reviews(store, schemes, name))
     with Cluster(scheduler, monitor) as cluster:
         scored = METHODS[settings.method](
-            ours, theirs, settings, Resources(cluster, default_encoder, monitor, decisions)
+            our_side, their_side, settings, Resources(cluster, default_encoder, monitor, decisions)
         )
 
     monitor.progress("Publishing")

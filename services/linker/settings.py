@@ -60,7 +60,8 @@ class LinkSettings:
             )
         if self.precision is not None and not 0 < self.precision < 1:
             raise InputError(f"--precision must lie between 0 and 1, such as 0.95, not {self.precision:g}")
-        if self.method != "iota" and self.iota != IotaSettings():
-            raise InputError("--measure, --threshold, --translator and --pivot belong to iota; add --method iota")
+        translated = self.source.translation or self.target.translation
+        if self.method != "iota" and (translated or self.iota != IotaSettings()):
+            raise InputError("measures, thresholds and translations belong to iota; add --method iota")
         if not 0 <= self.candidates <= MAX_CANDIDATES:
             raise InputError(f"--candidates must be from 0 to {MAX_CANDIDATES}, not {self.candidates}")

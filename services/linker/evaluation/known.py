@@ -39,7 +39,8 @@ def read_known_links(
     if unknown:
         monitor.problem(f"{table.shown}: codes that the lists do not have, so left out: {some(unknown)}; correct them")
 
-    known = Pairs.of(*np.array(pairs).T, (len(source.concepts), len(target.concepts)))
+    sources, targets = np.array(pairs).T
+    known = Pairs.of(sources, targets, (len(source.concepts), len(target.concepts)))
     our_linkable, their_linkable = (np.array(each.linkable(leaves_only)) for each in (source, target))
     findable = known.where(our_linkable[known.sources] & their_linkable[known.targets])
     reason = "a concept without a label" + (", or above the leaves" if leaves_only else "")

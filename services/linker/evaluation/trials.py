@@ -68,7 +68,8 @@ def try_method(
     method: Method, lists: tuple[CodeList, CodeList], settings: LinkSettings, exam: Exam, resources: Resources
 ) -> Outcome:
     """Judges the links that `link` would publish, and its candidates by their confidence."""
-    settings = replace(settings, method=method, iota=IotaSettings())
+    source, target = (replace(each, translation=None) for each in (settings.source, settings.target))
+    settings = replace(settings, source=source, target=target, method=method, iota=IotaSettings())
     scored = METHODS[method](*lists, settings, resources)
     crosswalk = draw_up(*lists, scored, leaves_only=settings.leaves, candidates=MAX_CANDIDATES)
     judged = {(each.source, each.target): each for each in crosswalk.associations if exam.judged[each.source]}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from linkmill.services.linker.alignment.arrays import Indices
-from linkmill.services.linker.codelists.concepts import CodeList, some
+from linkmill.services.linker.codelists.concepts import CodeList
 from linkmill.services.linker.iota.translators.batches import TRANSLATORS, translate
 from linkmill.services.linker.iota.translators.interface import Direction, language_of
 from linkmill.services.linker.settings import LinkSettings
@@ -35,6 +35,7 @@ class Labels:
 def comparable_labels(
     source: CodeList, target: CodeList, settings: LinkSettings, monitor: Monitor[Any]
 ) -> tuple[Labels, Labels]:
+    """A list that brings its own translation is taken to be labelled by it already."""
     lists = {"source": source, "target": target}
     untranslated = {role: each for role, each in lists.items() if not getattr(settings, role).translation}
     directions = _directions(untranslated, settings, monitor)
@@ -46,10 +47,7 @@ def comparable_labels(
 
         def labels_of(role: str) -> Labels:
             positions = np.flatnonzero(lists[role].linkable(settings.leaves))
-            if role not in untranslated:
-                texts = _given_translations(lists[role], positions, role)
-            else:
-                texts = [lists[role].concepts[position].label for position in positions]
+            texts = [lists[role].concepts[position].label for position in positions]
             if translator := translators.get(role):
                 texts = translate(texts, translator, directions[role], monitor)
             return Labels(positions, list(map(preprocess, texts)), translator.name if translator else None)
@@ -86,10 +84,3 @@ def _directions(lists: dict[str, CodeList], settings: LinkSettings, monitor: Mon
     elif unknown and len(lists) > 1:
         monitor.note(f"{lists[unknown[0]].name}: its language is unknown, so it is taken for that of the other list")
     return directions
-
-
-def _given_translations(code_list: CodeList, positions: Indices, role: str) -> list[str]:
-    concepts = [code_list.concepts[position] for position in positions]
-    if lacking := [concept.place for concept in concepts if not concept.translation.strip()]:
-        raise InputError(f"{code_list.name}: --{role}-translation is empty for {some(lacking)}; fill it in")
-    return [concept.translation for concept in concepts]

@@ -39,7 +39,7 @@ def editex(block: Block, groups: Sequence[str] = EDITEX_GROUPS) -> Floats:
 
     The distance is the cost of deleting both labels, less the most that aligning their letters can save.
     """
-    related = {pair for group in groups for pair in product(group, repeat=2)}
+    related = {pair for group in groups for pair in product(group, group)}
     ours, theirs = _Spellings(block.sources, related), _Spellings(block.targets, related)
     savings = np.pad(ours.savings(theirs), (0, 1))  # the bands' -1 saves nothing
     saved = np.empty(block.shape, np.float32)
