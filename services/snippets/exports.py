@@ -10,7 +10,18 @@ from linkmill.services.snippets.values import ScoredSentence, Snippet
 
 SNIPPET_ENDINGS = (".jsonl", ".csv")
 SENTENCE_ENDINGS = (".jsonl",)
-_COLUMNS = ("entity", "text", "sources", "relevance", "interestingness", "curiosity", "fit", "language", "first_seen")
+_COLUMNS = (
+    "entity",
+    "text",
+    "sources",
+    "relevance",
+    "interestingness",
+    "curiosity",
+    "fit",
+    "language",
+    "first_seen",
+    "verbatim",
+)
 
 
 def write_snippets(file: IO[bytes], ending: str, snippets: Sequence[Snippet]) -> None:
@@ -39,9 +50,11 @@ def _record(snippet: Snippet) -> dict[str, Any]:
         "sources": snippet.sources,
         **asdict(snippet.scores),
         "fit": snippet.fit,
+        "verbatim": next(quote.text for quote in snippet.quotes if quote.shown == snippet.text),
         "language": snippet.language,
         "first_seen": snippet.first_seen_at.isoformat(),
         "iri": snippet.iri,
+        "quotes": [quote.text for quote in snippet.quotes],
     }
 
 

@@ -1,10 +1,12 @@
 """From the pages that a search has found to an entity's candidate passages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from linkmill.services.snippets import thesis
 from linkmill.services.snippets.findings import Candidate
 from linkmill.services.snippets.pages import Page
-from linkmill.services.snippets.passages import opening_passage, passages, read_for
+from linkmill.services.snippets.passages import Reading, nearest_passage, passages, read_for
 from linkmill.services.snippets.senses import Sense, choose_sense
 from linkmill.services.snippets.updates import Search
 from linkmill.services.snippets.values import Entity, HarvestSettings, Quote
@@ -13,41 +15,69 @@ from linkmill.shared.rdf.terms import storable
 
 def find_passages(entity: Entity, pages: Sequence[Page], rivals: Sequence[Entity], settings: HarvestSettings) -> Search:
     """`rivals` are the other entities of the list that have this name."""
+    if settings.method in _TECHNIQUES:
+        return _by_technique(entity, pages, settings.method)
     readings = read_for(entity, pages)
     if settings.keep_namesakes:
         sense = Sense([(reading, 1.0) for reading in readings], [])
     else:
         sense = choose_sense(entity, readings, rivals)
-    candidates = [
-        Candidate(_quote(reading.page, text), fit)
-        for reading, fit in sense.fits
-        for text in passages(entity, reading) or opening_passage(entity, reading)
-    ]
+    named = _candidates(entity, sense, passages)
+    candidates = named or _candidates(entity, sense, nearest_passage)
     used = {reading.page.url for reading, _ in sense.fits}
     others = [reading.page for reading in readings if reading.page.url not in used]
-    return Search(entity, candidates, others, frozenset(used), _explain(sense, candidates, len(others)))
+    return Search(entity, candidates, others, frozenset(used), _explain(sense, named, candidates, len(others)))
 
 
-def _quote(page: Page, text: str) -> Quote:
-    return Quote(
+def _summary(_: Entity, page: Page) -> list[Quote]:
+    cleaned = storable(thesis.remove_bias(page.summary))
+    return [replace(quote, cleaned=cleaned) for quote in _quotes(page, [page.summary]) if cleaned]
+
+
+_TECHNIQUES: dict[str, Callable[[Entity, Page], list[Quote]]] = {
+    "wrs": _summary,
+    "ds1": lambda entity, page: _quotes(page, thesis.document_sentences(entity, page)),
+    "ds2": lambda entity, page: _quotes(page, thesis.document_snippets(entity, page)),
+}
+
+
+def _by_technique(entity: Entity, pages: Sequence[Page], method: str) -> Search:
+    candidates = [Candidate(quote, 1.0) for page in pages for quote in _TECHNIQUES[method](entity, page)]
+    note = "" if candidates else f"{method} found nothing in {len(pages)} pages"
+    if method == "ds2":
+        if skipped := sorted(page.language_code for page in pages if thesis.tagger(page.language_code) is None):
+            code = max(skipped, key=skipped.count)
+            note = f"ds2 has no spaCy pipeline for {len(skipped)} of its pages; {thesis.how_to_get_tagger(code)}"
+    return Search(entity, candidates, [], frozenset(candidate.quote.source for candidate in candidates), note)
+
+
+def _candidates(entity: Entity, sense: Sense, find: Callable[[Entity, Reading], list[str]]) -> list[Candidate]:
+    return [Candidate(quote, fit) for one, fit in sense.fits for quote in _quotes(one.page, find(entity, one))]
+
+
+def _quotes(page: Page, texts: Sequence[str]) -> list[Quote]:
+    blank = Quote(
         page.url,
         storable(page.title),
-        storable(text),
+        "",
         page.language_code,
         page.fetched_at,
         tuple(sorted(page.providers)),
         round(page.rank, 4),
         round(page.main_share, 4),
     )
+    return [replace(blank, text=storable(text)) for text in texts]
 
 
-def _explain(sense: Sense, candidates: Sequence[Candidate], others: int) -> str:
+def _explain(sense: Sense, named: Sequence[Candidate], candidates: Sequence[Candidate], others: int) -> str:
     if not sense.fits and not others:
         return "no page has this name"
     if not sense.fits:
         return f"no page fits the description ({others} set aside); describe it in other words, or use --keep-namesakes"
     if not candidates:
         return "its pages have no whole sentence about it"
+    if not named:
+        return "no whole sentence names it, so these are passages of the pages that have it in a title or heading"
     if sense.guessed_from and others:
         return (
             f"kept to the main sense ({', '.join(sense.guessed_from)}) and set aside {others} of "

@@ -33,7 +33,7 @@ class Finding:
 
 def fullest(quotes: Iterable[Quote]) -> Quote:
     """The wording that stands for all, since duplicates differ only by what one of them adds."""
-    return max(quotes, key=lambda quote: (len(quote.text), quote.text))
+    return max(quotes, key=lambda quote: (not quote.cleaned, len(quote.text), quote.text))
 
 
 def merge(candidates: Sequence[Candidate], stored: Sequence[Snippet]) -> list[Finding]:
@@ -45,7 +45,7 @@ def merge(candidates: Sequence[Candidate], stored: Sequence[Snippet]) -> list[Fi
         place = known.get((candidate.quote.source, candidate.quote.text))
         (fresh if place is None else met_again[place]).append(candidate)
     wordings = [Wording.of(snippet.text, snippet.language) for snippet in stored]
-    wordings += [Wording.of(candidate.quote.text, candidate.quote.language) for candidate in fresh]
+    wordings += [Wording.of(candidate.quote.shown, candidate.quote.language) for candidate in fresh]
     findings = []
     for first, *others in group_duplicates(wordings, settled=len(stored)):
         members = [fresh[place - len(stored)] for place in others]
@@ -66,7 +66,7 @@ def without(snippets: Sequence[Snippet], pages: Sequence[Page]) -> list[Snippet]
     kept = []
     for snippet in snippets:
         if quotes := tuple(quote for quote in snippet.quotes if not is_from_them(quote)):
-            kept.append(replace(snippet, quotes=quotes, text=fullest(quotes).text, language=fullest(quotes).language))
+            kept.append(replace(snippet, quotes=quotes, text=fullest(quotes).shown, language=fullest(quotes).language))
     return kept
 
 

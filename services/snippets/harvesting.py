@@ -15,6 +15,7 @@ from linkmill.services.snippets.providers.interface import Provider, gather
 from linkmill.services.snippets.ranking.models import ranking_encoder
 from linkmill.services.snippets.text.names import short_name
 from linkmill.services.snippets.text.words import fold_text
+from linkmill.services.snippets.thesis import check_taggers
 from linkmill.services.snippets.updates import Search, Update, Updater
 from linkmill.services.snippets.values import NO_PAGES, Entity, HarvestSettings, HarvestSummary, Snippet
 from linkmill.shared.errors import InputError, StaleError
@@ -47,12 +48,14 @@ def harvest(
         given = read_entities(inputs[0].only_file())
     else:
         inputs, given = [], check_entities(entities)
+    if settings.method == "ds2":
+        check_taggers()
     if pages is None:
         raise InputError(NO_PAGES)
     inputs.append(read_input(pages))
     listed = given if settings.replace else _completed(given, store)
     providers = [FolderProvider(inputs[-1], listed, store.base_iri, monitor)]
-    run = Run(store, monitor, job="harvest", method="passages", settings=settings, inputs=inputs)
+    run = Run(store, monitor, job="harvest", method=settings.method, settings=settings, inputs=inputs)
     harvester = _Harvester(listed, providers, store, settings, run, monitor)
     for batch in _batches(listed):
         harvester.publish([harvester.search(entity) for entity in batch])
@@ -151,7 +154,8 @@ class _Harvester:
                 )
             )
         graphs = [describe(base_iri, update.dossier, self._run.iri) for update in updates]
-        logs = [describe_arrivals(base_iri, one.dossier.entity, one.met, self._run.iri, "passages") for one in updates]
+        method = self._settings.method
+        logs = [describe_arrivals(base_iri, one.dossier.entity, one.met, self._run.iri, method) for one in updates]
         try:
             self._run.publish(Publication(replace=graphs, add=logs, expects=versions))
         except StaleError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import dropwhile, islice, pairwise
 
 from linkmill.services.snippets.markup import Block
 from linkmill.services.snippets.pages import Page
@@ -41,50 +41,49 @@ def read_for(entity: Entity, pages: Sequence[Page]) -> list[Reading]:
 
 
 def passages(entity: Entity, reading: Reading) -> list[str]:
-    """Those that name the entity. Passages never overlap, and never cross the end of a block.
+    """Passages never overlap, and never cross the end of a block.
 
     Where the main content gives none, it has usually been misjudged, and the rest of the page is tried.
     """
     prose = [block for block in reading.page.blocks if block.is_prose and reading.mentions.may_be_in(block.text)]
     main, rest = [block for block in prose if block.is_main], [block for block in prose if not block.is_main]
-    return list(_naming(entity, reading, main)) or list(_naming(entity, reading, rest))
+    found = list(_naming(entity, reading, main)) or list(_naming(entity, reading, rest))
+    return found or list(_continuing(entity, reading))
 
 
-def opening_passage(entity: Entity, reading: Reading) -> list[str]:
-    """For a page that names the entity only in its title or a heading: the first passage that bears on it, if any.
-
-    That is one that opens with a pronoun or the concept, or has a word of the description or the modifiers.
-    """
-    page, mentions = reading.page, reading.mentions
-    clues = terms(" ".join([entity.description, *entity.modifiers]), page.language.stop_words)
-    clues -= terms(entity.name, page.language.stop_words)
-    follower = _Follower(entity, page, mentions.is_person)
-    quotable = (
-        (block, sentences, place)
-        for block in _under_the_name(reading)
-        if block.is_main and block.is_prose
-        for sentences in [split(block.text, page.language)]
-        for place, sentence in enumerate(sentences)
-        if sentence.is_quotable and len(sentence.words) >= _FEWEST_WORDS_UNNAMED and not sentence.addresses_reader
-    )
-    for block, sentences, place in islice(quotable, _OPENING_SENTENCES):
-        sentence = sentences[place]
-        has_clue = not clues.isdisjoint(terms(sentence.text, page.language.stop_words))
-        # Further into a paragraph, a pronoun may stand for anyone.
-        if (place == 0 and follower.goes_on(sentence)) or (has_clue and not sentence.looks_back):
-            return [block.text[sentence.start : sentences[follower.last(sentences, place, place)].end]]
-    return []
+def nearest_passage(entity: Entity, reading: Reading) -> list[str]:
+    """The last resort: of the first passages under the entity's name, the one with most words of its description."""
+    page, stop_words = reading.page, reading.page.language.stop_words
+    clues = terms(" ".join([entity.description, *entity.modifiers]), stop_words) - terms(entity.name, stop_words)
+    sentences = (sentence for block in _under_the_name(reading) for sentence in split(block.text, page.language))
+    telling = (one.text for one in sentences if _can_do_without_name(one) and not one.looks_back)
+    shared = {text: len(clues & terms(text, stop_words)) for text in islice(telling, _OPENING_SENTENCES)}
+    needs_clue = bool(clues) or not reading.mentions.has_full_name(page.title)
+    return [text for text in sorted(shared, key=lambda text: -shared[text])[:1] if shared[text] or not needs_clue]
 
 
-def _under_the_name(reading: Reading) -> Sequence[Block]:
-    """All of a page that has the name in its title, else what follows the first heading that has it."""
+def _continuing(entity: Entity, reading: Reading) -> Iterator[str]:
+    """A paragraph right under the entity's name may go on from it: "She was born in Warsaw"."""
+    follower = _Follower(entity, reading.page, reading.mentions.is_person)
+    for block in _under_the_name(reading):
+        sentences = split(block.text, reading.page.language)
+        if any(sentence.is_whole for sentence in sentences):
+            if _can_do_without_name(sentences[0]) and follower.goes_on(sentences[0]):
+                yield block.text[sentences[0].start : sentences[follower.last(sentences, 0, 0)].end]
+            return
+
+
+def _can_do_without_name(sentence: Sentence) -> bool:
+    return sentence.is_quotable and len(sentence.words) >= _FEWEST_WORDS_UNNAMED and not sentence.addresses_reader
+
+
+def _under_the_name(reading: Reading) -> list[Block]:
+    """The main text of a page that has the name in its title, else that after the first heading that has it."""
     blocks, names_it = reading.page.blocks, reading.mentions.has_full_name
-    if names_it(reading.page.title):
-        return blocks
-    for place, block in enumerate(blocks):
-        if not block.is_prose and len(block.text.split()) <= _HEADING_WORDS and names_it(block.text):
-            return blocks[place + 1 :]
-    return ()
+    if not names_it(reading.page.title):
+        # Any short line counts, since many pages set their headings in bold type.
+        blocks = tuple(dropwhile(lambda one: one.text.count(" ") >= _HEADING_WORDS or not names_it(one.text), blocks))
+    return [block for block in blocks if block.is_main and block.is_prose]
 
 
 class _Follower:

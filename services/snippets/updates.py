@@ -10,7 +10,7 @@ from linkmill.services.snippets.graphs import Dossier, snippet_iri
 from linkmill.services.snippets.pages import Page
 from linkmill.services.snippets.ranking.features import Origin, Passage
 from linkmill.services.snippets.ranking.models import Weights, score
-from linkmill.services.snippets.ranking.order import best_first, worth
+from linkmill.services.snippets.ranking.order import best_first, varied_order, worth
 from linkmill.services.snippets.values import Entity, Quote, Scores, Snippet
 from linkmill.shared.encoder import Encoder
 
@@ -65,9 +65,9 @@ class Updater:
     def _snippet(self, entity: Entity, finding: Finding, scores: Scores) -> Snippet:
         stored, wording = finding.stored, finding.wording
         return Snippet(
-            iri=stored.iri if stored else snippet_iri(self.base_iri, entity, wording.text),
+            iri=stored.iri if stored else snippet_iri(self.base_iri, entity, wording.shown),
             entity=entity.key,
-            text=wording.text,
+            text=wording.shown,
             language=wording.language,
             quotes=finding.quotes,
             scores=scores,
@@ -79,11 +79,12 @@ class Updater:
 
 def passage_of(quote: Quote, entity: Entity) -> Passage:
     origin = Origin(quote.source, quote.rank, quote.providers, quote.main_share) if quote.providers else None
-    return Passage(quote.text, entity, origin)
+    return Passage(quote.shown, entity, origin)
 
 
 def _shortlist(entity: Entity, findings: Sequence[Finding], limit: int) -> list[Finding]:
     """The best by the models that need no encoder, and all that are stored already."""
-    rough = score([Passage(finding.wording.text, entity) for finding in findings], None)
-    ranked = sorted(zip(findings, rough, strict=True), key=lambda pair: -worth(pair[1], pair[0].fit))
-    return [finding for place, (finding, _) in enumerate(ranked) if place < limit or finding.stored]
+    rough = score([Passage(finding.wording.shown, entity) for finding in findings], None)
+    worths = [worth(scores, finding.fit) for finding, scores in zip(findings, rough, strict=True)]
+    order = varied_order(entity, [finding.wording for finding in findings], worths)
+    return [findings[at] for place, at in enumerate(order) if place < limit or findings[at].stored]

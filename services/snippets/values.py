@@ -8,6 +8,8 @@ from linkmill.shared.errors import InputError
 DEFAULT_ENCODER = "minilm"
 ENCODERS = (DEFAULT_ENCODER, "none")
 """The encoders that weights were trained for."""
+METHODS = ("passages", "wrs", "ds1", "ds2")
+"""The default, then the techniques of the WebSnippets thesis."""
 NO_PAGES = "there is nowhere to look for snippets; name a folder of saved pages with --pages"
 
 
@@ -50,6 +52,12 @@ class Quote:
     """The share of the page's characters that are main content."""
     gone_at: datetime | None = None
     """When the page was found no longer to say it."""
+    cleaned: str = ""
+    """From `wrs`, whose `text` is a search engine's summary of the page: that text without markup, tags and case."""
+
+    @property
+    def shown(self) -> str:
+        return self.cleaned or self.text
 
 
 @dataclass(frozen=True)
@@ -98,9 +106,12 @@ class HarvestSettings(RankSettings):
     """Take every page with the name to be about the entity."""
     replace: bool = False
     """Forget what is stored about these entities."""
+    method: str = METHODS[0]
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.method not in METHODS:
+            raise InputError(f"there is no method {self.method!r}; --method takes {', '.join(METHODS)}")
         if self.limit < 1:
             raise InputError(f"--limit is {self.limit}; it must be 1 or more")
 

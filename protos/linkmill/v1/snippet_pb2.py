@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19linkmill/v1/snippet.proto\x12\x0blinkmill.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xdc\x01\n\x07Snippet\x12\x0b\n\x03iri\x18\x01 \x01(\t\x12\x0e\n\x06\x65ntity\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x10\n\x08language\x18\x04 \x01(\t\x12\"\n\x06quotes\x18\x05 \x03(\x0b\x32\x12.linkmill.v1.Quote\x12#\n\x06scores\x18\x06 \x01(\x0b\x32\x13.linkmill.v1.Scores\x12\x0b\n\x03\x66it\x18\x07 \x01(\x01\x12\x31\n\rfirst_seen_at\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0b\n\x03run\x18\t \x01(\t\"\xd8\x01\n\x05Quote\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x10\n\x08language\x18\x04 \x01(\t\x12.\n\nfetched_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tproviders\x18\x06 \x03(\t\x12\x0c\n\x04rank\x18\x07 \x01(\x01\x12\x12\n\nmain_share\x18\x08 \x01(\x01\x12+\n\x07gone_at\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"G\n\x06Scores\x12\x11\n\trelevance\x18\x01 \x01(\x01\x12\x17\n\x0finterestingness\x18\x02 \x01(\x01\x12\x11\n\tcuriosity\x18\x03 \x01(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19linkmill/v1/snippet.proto\x12\x0blinkmill.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xdc\x01\n\x07Snippet\x12\x0b\n\x03iri\x18\x01 \x01(\t\x12\x0e\n\x06\x65ntity\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x10\n\x08language\x18\x04 \x01(\t\x12\"\n\x06quotes\x18\x05 \x03(\x0b\x32\x12.linkmill.v1.Quote\x12#\n\x06scores\x18\x06 \x01(\x0b\x32\x13.linkmill.v1.Scores\x12\x0b\n\x03\x66it\x18\x07 \x01(\x01\x12\x31\n\rfirst_seen_at\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0b\n\x03run\x18\t \x01(\t\"\xe9\x01\n\x05Quote\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x10\n\x08language\x18\x04 \x01(\t\x12.\n\nfetched_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tproviders\x18\x06 \x03(\t\x12\x0c\n\x04rank\x18\x07 \x01(\x01\x12\x12\n\nmain_share\x18\x08 \x01(\x01\x12+\n\x07gone_at\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07\x63leaned\x18\n \x01(\t\"G\n\x06Scores\x12\x11\n\trelevance\x18\x01 \x01(\x01\x12\x17\n\x0finterestingness\x18\x02 \x01(\x01\x12\x11\n\tcuriosity\x18\x03 \x01(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,7 +35,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SNIPPET']._serialized_start=76
   _globals['_SNIPPET']._serialized_end=296
   _globals['_QUOTE']._serialized_start=299
-  _globals['_QUOTE']._serialized_end=515
-  _globals['_SCORES']._serialized_start=517
-  _globals['_SCORES']._serialized_end=588
+  _globals['_QUOTE']._serialized_end=532
+  _globals['_SCORES']._serialized_start=534
+  _globals['_SCORES']._serialized_end=605
 # @@protoc_insertion_point(module_scope)

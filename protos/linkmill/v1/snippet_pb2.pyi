@@ -87,6 +87,7 @@ class Quote(_message.Message):
     RANK_FIELD_NUMBER: _builtins.int
     MAIN_SHARE_FIELD_NUMBER: _builtins.int
     GONE_AT_FIELD_NUMBER: _builtins.int
+    CLEANED_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """The page's IRI."""
     title: _builtins.str
@@ -96,6 +97,8 @@ class Quote(_message.Message):
     """The page's place in their merged results, from 1."""
     main_share: _builtins.float
     """The share of the page's characters that are main content."""
+    cleaned: _builtins.str
+    """From `wrs`, whose `text` is a search engine's summary: that text without markup, tags and case."""
     @_builtins.property
     def fetched_at(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -118,10 +121,11 @@ class Quote(_message.Message):
         rank: _builtins.float = ...,
         main_share: _builtins.float = ...,
         gone_at: _timestamp_pb2.Timestamp | None = ...,
+        cleaned: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["fetched_at", b"fetched_at", "gone_at", b"gone_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fetched_at", b"fetched_at", "gone_at", b"gone_at", "language", b"language", "main_share", b"main_share", "providers", b"providers", "rank", b"rank", "source", b"source", "text", b"text", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cleaned", b"cleaned", "fetched_at", b"fetched_at", "gone_at", b"gone_at", "language", b"language", "main_share", b"main_share", "providers", b"providers", "rank", b"rank", "source", b"source", "text", b"text", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -61,6 +61,7 @@ class HarvestSettings(_message.Message):
     LIMIT_FIELD_NUMBER: _builtins.int
     KEEP_NAMESAKES_FIELD_NUMBER: _builtins.int
     REPLACE_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
     encoder: _builtins.str
     """`minilm` (the default) or `none`."""
     limit: _builtins.int
@@ -69,6 +70,8 @@ class HarvestSettings(_message.Message):
     """Take every page with the name to be about the entity."""
     replace: _builtins.bool
     """Forget what is stored about these entities."""
+    method: _builtins.str
+    """`passages` (the default), or a technique of the thesis: `wrs`, `ds1` or `ds2`."""
     @_builtins.property
     def entities(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entity]:
         """Empty if a file with the role `entities` is sent."""
@@ -81,19 +84,24 @@ class HarvestSettings(_message.Message):
         limit: _builtins.int | None = ...,
         keep_namesakes: _builtins.bool = ...,
         replace: _builtins.bool = ...,
+        method: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_limit", b"_limit", "encoder", b"encoder", "limit", b"limit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_limit", b"_limit", "_method", b"_method", "encoder", b"encoder", "limit", b"limit", "method", b"method"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_limit", b"_limit", "encoder", b"encoder", "entities", b"entities", "keep_namesakes", b"keep_namesakes", "limit", b"limit", "replace", b"replace"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_limit", b"_limit", "_method", b"_method", "encoder", b"encoder", "entities", b"entities", "keep_namesakes", b"keep_namesakes", "limit", b"limit", "method", b"method", "replace", b"replace"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__encoder: _TypeAlias = _typing.Literal["encoder"]  # noqa: Y015
     _WhichOneofArgType__encoder: _TypeAlias = _typing.Literal["_encoder", b"_encoder"]  # noqa: Y015
     _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
     _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__encoder) -> _WhichOneofReturnType__encoder | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
 
 Global___HarvestSettings: _TypeAlias = HarvestSettings  # noqa: Y015
 

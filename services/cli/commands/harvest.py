@@ -18,7 +18,7 @@ from linkmill.services.cli.output import ending_of, replacing
 from linkmill.services.cli.terminal import print_table, say, suggest
 from linkmill.services.snippets import Entity, HarvestSettings, HarvestSummary, Snippet
 from linkmill.services.snippets.exports import SNIPPET_ENDINGS, write_snippets
-from linkmill.services.snippets.values import DEFAULT_ENCODER, ENCODERS, NO_PAGES
+from linkmill.services.snippets.values import DEFAULT_ENCODER, ENCODERS, METHODS, NO_PAGES
 from linkmill.shared.errors import InputError
 from linkmill.shared.inputs import Input, read_input
 from linkmill.shared.monitor import Monitor, Report
@@ -45,6 +45,12 @@ encoder_option = click.option(
 @click.option("--limit", default=HarvestSettings.limit, metavar="N", help="Add at most this many snippets per entity.")
 @click.option("--keep-namesakes", is_flag=True, help="Take every page with the name to be about the entity.")
 @click.option("--replace", is_flag=True, help="Forget what is stored about these entities, instead of adding to it.")
+@click.option(
+    "--method",
+    type=click.Choice(METHODS),
+    default=HarvestSettings.method,
+    help="passages tells namesakes apart. The thesis's wrs takes search summaries, ds1 sentences, ds2 tagged sentences.",
+)
 @encoder_option
 @job_options
 def command(

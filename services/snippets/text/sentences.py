@@ -22,7 +22,8 @@ _DEBRIS = re.compile(
     r"https?:|file:|www\.|\w@\w|[|©<>{}•·»›\ufffd\\]\s|[©\ufffd]|\.\.\.|…|\[edit\]|\bpp?\. ?\d|\bISBN\b"
     r"|all rights reserved|\bcopyright (\(c\)|\d)|\bclick\b|\bjavascript\b.*\b(en|dis)able|\b(uses?|accept) cookies"
     r"|\(disambiguation\)|\bterms of (use|service)\b|\bprivacy policy\b"
-    r"|^(please|get|view|see|read|find|buy|subscribe|sign up|learn|download|welcome to|search(ing)? for) ",
+    r"|^(please|get|view|see|read|find|buy|subscribe|sign up|learn|download|welcome to|search(ing)?) "
+    r"|^(shop|listen|watch|discuss|share|join|contact|visit|browse|check out|take a look|log in|register) (?!is |was )",
     re.IGNORECASE,
 )
 # Most languages have borrowed both words. A biscuit is not mentioned together with a web site.
