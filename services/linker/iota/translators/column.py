@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from linkmill.services.linker.codelists.concepts import CodeList, Concept, Reading, some
+from linkmill.services.linker.codelists.concepts import CodeList, Reading, some
 from linkmill.services.linker.codelists.reading import read_code_list
 from linkmill.shared.errors import InputError
 from linkmill.shared.monitor import Monitor
@@ -15,18 +15,18 @@ def with_given_translations(code_list: CodeList, reading: Reading) -> CodeList:
         return code_list
     translations = _in_language(code_list, wanted) or _in_column(code_list, reading, wanted)
     labelled = [concept for concept in code_list.concepts if concept.label]
-    if lacking := [concept.place for concept in labelled if not translations.get(_identity(concept))]:
+    if lacking := [concept.place for concept in labelled if not translations.get(concept.key)]:
         raise InputError(
             f'{reading.file.shown}: no translation under "{wanted}" for {some(lacking)}; '
             f"fill it in, or give --translator in place of --{reading.role}-translation"
         )
-    concepts = (replace(each, label=each.label and translations[_identity(each)]) for each in code_list.concepts)
+    concepts = (replace(each, label=each.label and translations[each.key]) for each in code_list.concepts)
     return replace(code_list, concepts=tuple(concepts))
 
 
 def _in_language(code_list: CodeList, tag: str) -> dict[str, str]:
     return {
-        _identity(concept): label.text
+        concept.key: label.text
         for concept in code_list.concepts
         for label in concept.preferred_labels
         if label.language.lower() == tag.lower()
@@ -34,6 +34,8 @@ def _in_language(code_list: CodeList, tag: str) -> dict[str, str]:
 
 
 def _in_column(code_list: CodeList, reading: Reading, column: str) -> dict[str, str]:
+    if all(concept.iri for concept in code_list.concepts):  # RDF has languages, and no columns
+        return {}
     # With a monitor of its own, since the first reading has said all that there is to say of the file.
     again = replace(reading, settings=replace(reading.settings, label=column), monitor=Monitor())
     try:
@@ -45,9 +47,4 @@ def _in_column(code_list: CodeList, reading: Reading, column: str) -> dict[str, 
             f'{reading.file.shown}: "{column}" gives no labels besides the list\'s own; name another column or '
             f"language with --{reading.role}-translation, or the list's own column with --{reading.role}-label"
         )
-    return {_identity(concept): concept.label for concept in concepts}
-
-
-def _identity(concept: Concept) -> str:
-    """What stays the same when other labels are read. Without a code or an IRI, the key is the label."""
-    return concept.key if concept.code or concept.iri else concept.place
+    return {concept.key: concept.label for concept in concepts}

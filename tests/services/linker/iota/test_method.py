@@ -97,12 +97,6 @@ def test_translated_column_is_compared_and_the_own_label_published(table, lists,
         link(table("french.csv", *rows, ("c", "Routes", "")), lists[1], store, settings)
 
 
-def test_translated_column_serves_a_list_without_codes(table, lists, store):
-    french = table("french.csv", ("label_fr", "Übersetzung"), ("Eau", "Water supply"), ("Art lyrique", "Opera"))
-    report = link(french, lists[1], store, iota(ListSettings(label="1", translation="2")))
-    assert {(each.source_label, each.target) for each in report.results} == {("Eau", "t1"), ("Art lyrique", "t4")}
-
-
 def test_skos_brings_its_translation_by_language(tmp_path, lists, store):
     (french := tmp_path / "french.ttl").write_text(
         "@prefix skos: <http://www.w3.org/2004/02/skos/core#> ."
