@@ -1,5 +1,52 @@
+from .histories.answers import (
+    CellHistory,
+    ObjectHistory,
+    ObjectKeys,
+    ObjectVersion,
+    ObjectVolatility,
+    PageList,
+    PageObjects,
+    VersionDiff,
+)
+from .histories.following import follow_changes
+from .histories.reading import (
+    cell_history,
+    cell_volatility,
+    diff_versions,
+    list_objects,
+    list_pages,
+    natural_keys,
+    object_at,
+    object_history,
+)
 from .job import track
 from .results import InstanceRow, Stay, TrackedObject, TrackedPage, TrackSummary
 from .settings import METHODS, TrackSettings
 
-__all__ = ["METHODS", "InstanceRow", "Stay", "TrackSettings", "TrackSummary", "TrackedObject", "TrackedPage", "track"]
+__all__ = [
+    "METHODS",
+    "CellHistory",
+    "InstanceRow",
+    "ObjectHistory",
+    "ObjectKeys",
+    "ObjectVersion",
+    "ObjectVolatility",
+    "PageList",
+    "PageObjects",
+    "Stay",
+    "TrackSettings",
+    "TrackSummary",
+    "TrackedObject",
+    "TrackedPage",
+    "VersionDiff",
+    "cell_history",
+    "cell_volatility",
+    "diff_versions",
+    "follow_changes",
+    "list_objects",
+    "list_pages",
+    "natural_keys",
+    "object_at",
+    "object_history",
+    "track",
+]

@@ -5,6 +5,7 @@ from functools import partial
 import grpc
 
 from linkmill.services import revisions
+from linkmill.services.revisions.histories import rpc as histories
 from linkmill.services.revisions.results import TrackedPage, TrackSummary
 from linkmill.services.revisions.settings import TrackSettings
 from linkmill.shared.monitor import Monitor, Report
@@ -19,7 +20,7 @@ TRACK = Job(_SERVICE.methods_by_name["Track"], TrackSettings, TrackedPage, Track
 
 
 def register(server: grpc.aio.Server, hosting: Hosting) -> str:
-    return add_service(server, {TRACK: partial(_track, hosting)})
+    return add_service(server, {TRACK: partial(_track, hosting), **histories.functions(hosting.store)})
 
 
 def _track(

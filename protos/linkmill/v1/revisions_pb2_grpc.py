@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from linkmill.v1 import histories_pb2 as linkmill_dot_v1_dot_histories__pb2
 from linkmill.v1 import revisions_pb2 as linkmill_dot_v1_dot_revisions__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
@@ -40,6 +41,51 @@ class RevisionMatcherStub:
                 request_serializer=linkmill_dot_v1_dot_revisions__pb2.TrackRequest.SerializeToString,
                 response_deserializer=linkmill_dot_v1_dot_revisions__pb2.TrackResponse.FromString,
                 _registered_method=True)
+        self.ListPages = channel.unary_unary(
+                '/linkmill.v1.RevisionMatcher/ListPages',
+                request_serializer=linkmill_dot_v1_dot_histories__pb2.ListPagesRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_histories__pb2.ListPagesResponse.FromString,
+                _registered_method=True)
+        self.ListObjects = channel.unary_unary(
+                '/linkmill.v1.RevisionMatcher/ListObjects',
+                request_serializer=linkmill_dot_v1_dot_histories__pb2.ListObjectsRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_histories__pb2.ListObjectsResponse.FromString,
+                _registered_method=True)
+        self.GetObjectHistory = channel.unary_unary(
+                '/linkmill.v1.RevisionMatcher/GetObjectHistory',
+                request_serializer=linkmill_dot_v1_dot_histories__pb2.GetObjectHistoryRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_histories__pb2.GetObjectHistoryResponse.FromString,
+                _registered_method=True)
+        self.DiffVersions = channel.unary_unary(
+                '/linkmill.v1.RevisionMatcher/DiffVersions',
+                request_serializer=linkmill_dot_v1_dot_histories__pb2.DiffVersionsRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_histories__pb2.DiffVersionsResponse.FromString,
+                _registered_method=True)
+        self.GetObjectAt = channel.unary_unary(
+                '/linkmill.v1.RevisionMatcher/GetObjectAt',
+                request_serializer=linkmill_dot_v1_dot_histories__pb2.GetObjectAtRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_histories__pb2.GetObjectAtResponse.FromString,
+                _registered_method=True)
+        self.GetNaturalKeys = channel.unary_unary(
+                '/linkmill.v1.RevisionMatcher/GetNaturalKeys',
+                request_serializer=linkmill_dot_v1_dot_histories__pb2.GetNaturalKeysRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_histories__pb2.GetNaturalKeysResponse.FromString,
+                _registered_method=True)
+        self.GetCellVolatility = channel.unary_unary(
+                '/linkmill.v1.RevisionMatcher/GetCellVolatility',
+                request_serializer=linkmill_dot_v1_dot_histories__pb2.GetCellVolatilityRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_histories__pb2.GetCellVolatilityResponse.FromString,
+                _registered_method=True)
+        self.GetCellHistory = channel.unary_unary(
+                '/linkmill.v1.RevisionMatcher/GetCellHistory',
+                request_serializer=linkmill_dot_v1_dot_histories__pb2.GetCellHistoryRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_histories__pb2.GetCellHistoryResponse.FromString,
+                _registered_method=True)
+        self.FollowChanges = channel.unary_stream(
+                '/linkmill.v1.RevisionMatcher/FollowChanges',
+                request_serializer=linkmill_dot_v1_dot_histories__pb2.FollowChangesRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_histories__pb2.FollowChangesResponse.FromString,
+                _registered_method=True)
 
 
 class RevisionMatcherServicer:
@@ -54,6 +100,69 @@ class RevisionMatcherServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListPages(self, request, context):
+        """Lists the tracked pages and portals.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListObjects(self, request, context):
+        """Lists all the objects that a page has had.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetObjectHistory(self, request, context):
+        """Returns every edit to an object, with its time, author and kind.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DiffVersions(self, request, context):
+        """Compares two versions of an object by row, column and cell.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetObjectAt(self, request, context):
+        """Returns an object as CSV, as it stood on a date or in a version.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetNaturalKeys(self, request, context):
+        """Finds the columns that name an object's rows throughout its history.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetCellVolatility(self, request, context):
+        """Counts how often each cell of an object has changed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetCellHistory(self, request, context):
+        """Returns the values that one cell has held, and who wrote each.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FollowChanges(self, request, context):
+        """Streams a page's edits, oldest first. A call that broke off goes on from the last cursor that it received.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RevisionMatcherServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -61,6 +170,51 @@ def add_RevisionMatcherServicer_to_server(servicer, server):
                     servicer.Track,
                     request_deserializer=linkmill_dot_v1_dot_revisions__pb2.TrackRequest.FromString,
                     response_serializer=linkmill_dot_v1_dot_revisions__pb2.TrackResponse.SerializeToString,
+            ),
+            'ListPages': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPages,
+                    request_deserializer=linkmill_dot_v1_dot_histories__pb2.ListPagesRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_histories__pb2.ListPagesResponse.SerializeToString,
+            ),
+            'ListObjects': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListObjects,
+                    request_deserializer=linkmill_dot_v1_dot_histories__pb2.ListObjectsRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_histories__pb2.ListObjectsResponse.SerializeToString,
+            ),
+            'GetObjectHistory': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetObjectHistory,
+                    request_deserializer=linkmill_dot_v1_dot_histories__pb2.GetObjectHistoryRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_histories__pb2.GetObjectHistoryResponse.SerializeToString,
+            ),
+            'DiffVersions': grpc.unary_unary_rpc_method_handler(
+                    servicer.DiffVersions,
+                    request_deserializer=linkmill_dot_v1_dot_histories__pb2.DiffVersionsRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_histories__pb2.DiffVersionsResponse.SerializeToString,
+            ),
+            'GetObjectAt': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetObjectAt,
+                    request_deserializer=linkmill_dot_v1_dot_histories__pb2.GetObjectAtRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_histories__pb2.GetObjectAtResponse.SerializeToString,
+            ),
+            'GetNaturalKeys': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetNaturalKeys,
+                    request_deserializer=linkmill_dot_v1_dot_histories__pb2.GetNaturalKeysRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_histories__pb2.GetNaturalKeysResponse.SerializeToString,
+            ),
+            'GetCellVolatility': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCellVolatility,
+                    request_deserializer=linkmill_dot_v1_dot_histories__pb2.GetCellVolatilityRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_histories__pb2.GetCellVolatilityResponse.SerializeToString,
+            ),
+            'GetCellHistory': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCellHistory,
+                    request_deserializer=linkmill_dot_v1_dot_histories__pb2.GetCellHistoryRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_histories__pb2.GetCellHistoryResponse.SerializeToString,
+            ),
+            'FollowChanges': grpc.unary_stream_rpc_method_handler(
+                    servicer.FollowChanges,
+                    request_deserializer=linkmill_dot_v1_dot_histories__pb2.FollowChangesRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_histories__pb2.FollowChangesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -91,6 +245,249 @@ class RevisionMatcher:
             '/linkmill.v1.RevisionMatcher/Track',
             linkmill_dot_v1_dot_revisions__pb2.TrackRequest.SerializeToString,
             linkmill_dot_v1_dot_revisions__pb2.TrackResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPages(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.RevisionMatcher/ListPages',
+            linkmill_dot_v1_dot_histories__pb2.ListPagesRequest.SerializeToString,
+            linkmill_dot_v1_dot_histories__pb2.ListPagesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListObjects(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.RevisionMatcher/ListObjects',
+            linkmill_dot_v1_dot_histories__pb2.ListObjectsRequest.SerializeToString,
+            linkmill_dot_v1_dot_histories__pb2.ListObjectsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetObjectHistory(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.RevisionMatcher/GetObjectHistory',
+            linkmill_dot_v1_dot_histories__pb2.GetObjectHistoryRequest.SerializeToString,
+            linkmill_dot_v1_dot_histories__pb2.GetObjectHistoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DiffVersions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.RevisionMatcher/DiffVersions',
+            linkmill_dot_v1_dot_histories__pb2.DiffVersionsRequest.SerializeToString,
+            linkmill_dot_v1_dot_histories__pb2.DiffVersionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetObjectAt(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.RevisionMatcher/GetObjectAt',
+            linkmill_dot_v1_dot_histories__pb2.GetObjectAtRequest.SerializeToString,
+            linkmill_dot_v1_dot_histories__pb2.GetObjectAtResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetNaturalKeys(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.RevisionMatcher/GetNaturalKeys',
+            linkmill_dot_v1_dot_histories__pb2.GetNaturalKeysRequest.SerializeToString,
+            linkmill_dot_v1_dot_histories__pb2.GetNaturalKeysResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCellVolatility(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.RevisionMatcher/GetCellVolatility',
+            linkmill_dot_v1_dot_histories__pb2.GetCellVolatilityRequest.SerializeToString,
+            linkmill_dot_v1_dot_histories__pb2.GetCellVolatilityResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCellHistory(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.RevisionMatcher/GetCellHistory',
+            linkmill_dot_v1_dot_histories__pb2.GetCellHistoryRequest.SerializeToString,
+            linkmill_dot_v1_dot_histories__pb2.GetCellHistoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FollowChanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/linkmill.v1.RevisionMatcher/FollowChanges',
+            linkmill_dot_v1_dot_histories__pb2.FollowChangesRequest.SerializeToString,
+            linkmill_dot_v1_dot_histories__pb2.FollowChangesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from linkmill.v1 import histories_pb2 as _histories_pb2
 from linkmill.v1 import revisions_pb2 as _revisions_pb2
 import abc as _abc_1
 import grpc as _grpc
@@ -37,6 +38,24 @@ class RevisionMatcherStub:
     """Adds the revisions to the stored histories of their pages, and returns each page once it is stored.
     A revision that is already stored with other content is refused before anything is stored.
     """
+    ListPages: _grpc.UnaryUnaryMultiCallable[_histories_pb2.ListPagesRequest, _histories_pb2.ListPagesResponse]
+    """Lists the tracked pages and portals."""
+    ListObjects: _grpc.UnaryUnaryMultiCallable[_histories_pb2.ListObjectsRequest, _histories_pb2.ListObjectsResponse]
+    """Lists all the objects that a page has had."""
+    GetObjectHistory: _grpc.UnaryUnaryMultiCallable[_histories_pb2.GetObjectHistoryRequest, _histories_pb2.GetObjectHistoryResponse]
+    """Returns every edit to an object, with its time, author and kind."""
+    DiffVersions: _grpc.UnaryUnaryMultiCallable[_histories_pb2.DiffVersionsRequest, _histories_pb2.DiffVersionsResponse]
+    """Compares two versions of an object by row, column and cell."""
+    GetObjectAt: _grpc.UnaryUnaryMultiCallable[_histories_pb2.GetObjectAtRequest, _histories_pb2.GetObjectAtResponse]
+    """Returns an object as CSV, as it stood on a date or in a version."""
+    GetNaturalKeys: _grpc.UnaryUnaryMultiCallable[_histories_pb2.GetNaturalKeysRequest, _histories_pb2.GetNaturalKeysResponse]
+    """Finds the columns that name an object's rows throughout its history."""
+    GetCellVolatility: _grpc.UnaryUnaryMultiCallable[_histories_pb2.GetCellVolatilityRequest, _histories_pb2.GetCellVolatilityResponse]
+    """Counts how often each cell of an object has changed."""
+    GetCellHistory: _grpc.UnaryUnaryMultiCallable[_histories_pb2.GetCellHistoryRequest, _histories_pb2.GetCellHistoryResponse]
+    """Returns the values that one cell has held, and who wrote each."""
+    FollowChanges: _grpc.UnaryStreamMultiCallable[_histories_pb2.FollowChangesRequest, _histories_pb2.FollowChangesResponse]
+    """Streams a page's edits, oldest first. A call that broke off goes on from the last cursor that it received."""
 
 @_typing.type_check_only
 class RevisionMatcherAsyncStub(RevisionMatcherStub):
@@ -47,6 +66,24 @@ class RevisionMatcherAsyncStub(RevisionMatcherStub):
     """Adds the revisions to the stored histories of their pages, and returns each page once it is stored.
     A revision that is already stored with other content is refused before anything is stored.
     """
+    ListPages: _aio.UnaryUnaryMultiCallable[_histories_pb2.ListPagesRequest, _histories_pb2.ListPagesResponse]  # type: ignore[assignment]
+    """Lists the tracked pages and portals."""
+    ListObjects: _aio.UnaryUnaryMultiCallable[_histories_pb2.ListObjectsRequest, _histories_pb2.ListObjectsResponse]  # type: ignore[assignment]
+    """Lists all the objects that a page has had."""
+    GetObjectHistory: _aio.UnaryUnaryMultiCallable[_histories_pb2.GetObjectHistoryRequest, _histories_pb2.GetObjectHistoryResponse]  # type: ignore[assignment]
+    """Returns every edit to an object, with its time, author and kind."""
+    DiffVersions: _aio.UnaryUnaryMultiCallable[_histories_pb2.DiffVersionsRequest, _histories_pb2.DiffVersionsResponse]  # type: ignore[assignment]
+    """Compares two versions of an object by row, column and cell."""
+    GetObjectAt: _aio.UnaryUnaryMultiCallable[_histories_pb2.GetObjectAtRequest, _histories_pb2.GetObjectAtResponse]  # type: ignore[assignment]
+    """Returns an object as CSV, as it stood on a date or in a version."""
+    GetNaturalKeys: _aio.UnaryUnaryMultiCallable[_histories_pb2.GetNaturalKeysRequest, _histories_pb2.GetNaturalKeysResponse]  # type: ignore[assignment]
+    """Finds the columns that name an object's rows throughout its history."""
+    GetCellVolatility: _aio.UnaryUnaryMultiCallable[_histories_pb2.GetCellVolatilityRequest, _histories_pb2.GetCellVolatilityResponse]  # type: ignore[assignment]
+    """Counts how often each cell of an object has changed."""
+    GetCellHistory: _aio.UnaryUnaryMultiCallable[_histories_pb2.GetCellHistoryRequest, _histories_pb2.GetCellHistoryResponse]  # type: ignore[assignment]
+    """Returns the values that one cell has held, and who wrote each."""
+    FollowChanges: _aio.UnaryStreamMultiCallable[_histories_pb2.FollowChangesRequest, _histories_pb2.FollowChangesResponse]  # type: ignore[assignment]
+    """Streams a page's edits, oldest first. A call that broke off goes on from the last cursor that it received."""
 
 class RevisionMatcherServicer(metaclass=_abc_1.ABCMeta):
     """Follows tables, lists and infoboxes through the revisions of their pages."""
@@ -60,5 +97,77 @@ class RevisionMatcherServicer(metaclass=_abc_1.ABCMeta):
         """Adds the revisions to the stored histories of their pages, and returns each page once it is stored.
         A revision that is already stored with other content is refused before anything is stored.
         """
+
+    @_abc_1.abstractmethod
+    def ListPages(
+        self,
+        request: _histories_pb2.ListPagesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_histories_pb2.ListPagesResponse, _abc.Awaitable[_histories_pb2.ListPagesResponse]]:
+        """Lists the tracked pages and portals."""
+
+    @_abc_1.abstractmethod
+    def ListObjects(
+        self,
+        request: _histories_pb2.ListObjectsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_histories_pb2.ListObjectsResponse, _abc.Awaitable[_histories_pb2.ListObjectsResponse]]:
+        """Lists all the objects that a page has had."""
+
+    @_abc_1.abstractmethod
+    def GetObjectHistory(
+        self,
+        request: _histories_pb2.GetObjectHistoryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_histories_pb2.GetObjectHistoryResponse, _abc.Awaitable[_histories_pb2.GetObjectHistoryResponse]]:
+        """Returns every edit to an object, with its time, author and kind."""
+
+    @_abc_1.abstractmethod
+    def DiffVersions(
+        self,
+        request: _histories_pb2.DiffVersionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_histories_pb2.DiffVersionsResponse, _abc.Awaitable[_histories_pb2.DiffVersionsResponse]]:
+        """Compares two versions of an object by row, column and cell."""
+
+    @_abc_1.abstractmethod
+    def GetObjectAt(
+        self,
+        request: _histories_pb2.GetObjectAtRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_histories_pb2.GetObjectAtResponse, _abc.Awaitable[_histories_pb2.GetObjectAtResponse]]:
+        """Returns an object as CSV, as it stood on a date or in a version."""
+
+    @_abc_1.abstractmethod
+    def GetNaturalKeys(
+        self,
+        request: _histories_pb2.GetNaturalKeysRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_histories_pb2.GetNaturalKeysResponse, _abc.Awaitable[_histories_pb2.GetNaturalKeysResponse]]:
+        """Finds the columns that name an object's rows throughout its history."""
+
+    @_abc_1.abstractmethod
+    def GetCellVolatility(
+        self,
+        request: _histories_pb2.GetCellVolatilityRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_histories_pb2.GetCellVolatilityResponse, _abc.Awaitable[_histories_pb2.GetCellVolatilityResponse]]:
+        """Counts how often each cell of an object has changed."""
+
+    @_abc_1.abstractmethod
+    def GetCellHistory(
+        self,
+        request: _histories_pb2.GetCellHistoryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_histories_pb2.GetCellHistoryResponse, _abc.Awaitable[_histories_pb2.GetCellHistoryResponse]]:
+        """Returns the values that one cell has held, and who wrote each."""
+
+    @_abc_1.abstractmethod
+    def FollowChanges(
+        self,
+        request: _histories_pb2.FollowChangesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_histories_pb2.FollowChangesResponse], _abc.AsyncIterator[_histories_pb2.FollowChangesResponse]]:
+        """Streams a page's edits, oldest first. A call that broke off goes on from the last cursor that it received."""
 
 def add_RevisionMatcherServicer_to_server(servicer: RevisionMatcherServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

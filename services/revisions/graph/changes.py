@@ -1,7 +1,16 @@
 """Describe what each revision did to each object."""
 
-from linkmill.services.revisions.history import History
+from functools import cache
+from itertools import pairwise
+
+from linkmill.services.revisions.changes.diffs import Comparer
+from linkmill.services.revisions.changes.edits import State, changes_between, reverts, states_of
+from linkmill.services.revisions.graph.iris import object_iri
+from linkmill.services.revisions.history import Chain, History
+from linkmill.shared.histories.changes import Change, summarise, weightiest_kind
 from linkmill.shared.rdf.graph import Graph
+from linkmill.shared.rdf.namespaces import LM, RDF, RDFS
+from linkmill.shared.rdf.terms import Term, literal, mint
 
 
 def describe_changes(graph: Graph, history: History, since: int = 0) -> None:
@@ -9,3 +18,61 @@ def describe_changes(graph: Graph, history: History, since: int = 0) -> None:
 
     Later revisions only add triples, so appending gives the graph that one run over all of them gives.
     """
+    writer = _Writer(graph, history)
+    for chain in history.objects:
+        writer.write(chain, since)
+
+
+class _Writer:
+    def __init__(self, graph: Graph, history: History) -> None:
+        self._graph = graph
+        self._history = history
+        self._repeating = cache(literal)
+        self._segment = cache(lambda index: mint("/", history.revisions[index].id))
+
+    def write(self, chain: Chain, since: int) -> None:
+        states = states_of(chain)
+        if states[-1].start < since:
+            return
+        tracked = object_iri(self._graph.name, self._history, chain)
+        comparer = Comparer()
+        for before, after in pairwise(states):
+            if after.start >= since:
+                self._edit(tracked, before, after, changes_between(before, after, comparer))
+        for undone, undoing in reverts(states, self._history.revisions):
+            if undoing.start >= since:
+                self._graph.add(self._name(tracked, undone), LM.revertedBy, self._name(tracked, undoing))
+
+    def _name(self, tracked: str, state: State, ending: str = "") -> Term:
+        return Term(f"<{tracked}/edit{self._segment(state.start)}{ending}>")
+
+    def _edit(self, tracked: str, before: State, after: State, changes: list[Change]) -> None:
+        names = [self._name(tracked, after, f"/{number}") for number in range(1, len(changes) + 1)]
+        self._graph.describe(
+            self._name(tracked, after),
+            {
+                RDF.type: LM.Edit,
+                LM.editOf: Term(f"<{tracked}>"),
+                LM.madeIn: Term(f"<{self._graph.name}/revision{self._segment(after.start)}>"),
+                LM.before: Term(f"<{tracked}/{before.version}>") if before.version else None,
+                LM.after: Term(f"<{tracked}/{after.version}>") if after.version else None,
+                LM.editKind: self._repeating(weightiest_kind(changes)),
+                RDFS.label: self._repeating(summarise(changes)),
+                LM.change: names,
+            },
+        )
+        for name, change in zip(names, changes, strict=True):
+            self._change(name, change)
+
+    def _change(self, name: Term, change: Change) -> None:
+        values = (change.operation, change.kind, change.row, change.row_label, change.column, change.count)
+        for predicate, value in zip(_REPEATING, values, strict=True):
+            if value:
+                self._graph.add(name, predicate, self._repeating(value))
+        if change.old is not None:
+            self._graph.add(name, LM.oldValue, literal(change.old))
+        if change.new is not None:
+            self._graph.add(name, LM.newValue, literal(change.new))
+
+
+_REPEATING = (LM.operation, LM.changeKind, LM.row, LM.rowLabel, LM.column, LM.count)

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from functools import cache
 
+from linkmill.services.revisions.graph.changes import describe_changes
 from linkmill.services.revisions.graph.iris import editors_iri, history_iri, object_iri
 from linkmill.services.revisions.history import Chain, History, Place, Version
 from linkmill.services.revisions.model import HEADING_SEPARATOR, Instance, Revision
@@ -61,6 +62,7 @@ class _Writer:
             self._revision(revision)
         for chain in self._history.objects:
             self._object(chain)
+        describe_changes(self._graph, self._history)
         return Description(self._graph, self._editors, sum(map(len, self._contents)))
 
     def _revision(self, revision: Revision) -> _RevisionTerms:

@@ -1,0 +1,1 @@
+"""What contents tell when they are compared: changes, their kinds, keys and volatility."""

@@ -1,0 +1,119 @@
+"""Pair the items of two sequences, in near-linear time."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from rapidfuzz.distance import Indel
+
+MOST_COMPARISONS = 4_000_000
+"""For an exact longest common subsequence, which compares 64 items at a time: about a millisecond."""
+
+
+class Pairing:
+    """Which old item each new item is. Both are known by their indexes."""
+
+    def __init__(self, old_count: int, new_count: int) -> None:
+        self.old_of: list[int | None] = [None] * new_count
+        self.new_of: list[int | None] = [None] * old_count
+
+    def add(self, pairs: Iterable[tuple[int, int]]) -> None:
+        """Pairs with an item that is taken are passed over, so give the best first."""
+        old_of, new_of = self.old_of, self.new_of
+        for old, new in pairs:
+            if old_of[new] is None and new_of[old] is None:
+                old_of[new], new_of[old] = old, new
+
+    def pairs(self) -> list[tuple[int, int]]:
+        return [(old, new) for new, old in enumerate(self.old_of) if old is not None]
+
+    def removed(self) -> list[int]:
+        return [old for old, new in enumerate(self.new_of) if new is None]
+
+    def added(self) -> list[int]:
+        return [new for new, old in enumerate(self.old_of) if old is None]
+
+    @property
+    def is_open(self) -> bool:
+        return None in self.old_of and None in self.new_of
+
+    def moved(self) -> int:
+        """The fewest items that must move to give the new order."""
+        pairs = self.pairs()
+        return len(pairs) - len(in_order(pairs))
+
+    def gaps(self) -> Iterator[tuple[list[int], list[int]]]:
+        """The free old and new items that lie between the same two paired ones."""
+        for olds, news in _between(in_order(self.pairs()), len(self.new_of), len(self.old_of)):
+            free_olds = [old for old in olds if self.new_of[old] is None]
+            free_news = [new for new in news if self.old_of[new] is None]
+            if free_olds and free_news:
+                yield free_olds, free_news
+
+
+def equal_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
+    """Pairs of equal items, best first. As in patience diff, those that occur once anchor those that repeat."""
+    numbers: dict[Hashable, int] = {}
+    old_numbers, new_numbers = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (old, new))
+    if len(old) * len(new) <= MOST_COMPARISONS:
+        anchors = []
+    else:
+        anchors = in_order(unique_pairs(dict(enumerate(old_numbers)), dict(enumerate(new_numbers))))
+    yield from anchors
+    for olds, news in _between(anchors, len(old), len(new)):
+        common = _common(old_numbers[olds.start : olds.stop], new_numbers[news.start : news.stop])
+        yield from ((olds[left], news[right]) for left, right in common)
+
+
+def unique_pairs(old: Mapping[int, Hashable], new: Mapping[int, Hashable]) -> list[tuple[int, int]]:
+    """The indexes of the items that each side holds once."""
+    old_counts, new_counts = Counter(old.values()), Counter(new.values())
+    places = {item: index for index, item in old.items() if old_counts[item] == 1}
+    return [(places[item], index) for index, item in new.items() if item in places and new_counts[item] == 1]
+
+
+def pairs_in_turn(old: Mapping[int, Hashable], new: Mapping[int, Hashable]) -> Iterator[tuple[int, int]]:
+    """The indexes of equal items: the first of each side, then the second, and so on."""
+    waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+    for index, item in old.items():
+        waiting[item].append(index)
+    for index, item in new.items():
+        if places := waiting.get(item):
+            yield places.popleft(), index
+
+
+def in_order(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The most pairs that keep their order. They come sorted by the new index."""
+    if pairs == sorted(pairs):
+        return pairs
+    ends: list[int] = []  # the least old index that ends a rising run of each length
+    lengths = []
+    for old, _ in pairs:
+        length = bisect_left(ends, old)
+        ends[length : length + 1] = [old]
+        lengths.append(length)
+    kept: list[tuple[int, int]] = []
+    for pair, length in zip(reversed(pairs), reversed(lengths), strict=True):
+        if length == len(ends) - len(kept) - 1:
+            kept.append(pair)
+    return kept[::-1]
+
+
+def _between(anchors: list[tuple[int, int]], old_count: int, new_count: int) -> Iterator[tuple[range, range]]:
+    for (old, new), (next_old, next_new) in pairwise([(-1, -1), *anchors, (old_count, new_count)]):
+        if next_old > old + 1 and next_new > new + 1:
+            yield range(old + 1, next_old), range(new + 1, next_new)
+
+
+def _common(old: list[int], new: list[int]) -> Iterator[tuple[int, int]]:
+    if len(old) * len(new) <= MOST_COMPARISONS:
+        for block in Indel.editops(old, new).as_matching_blocks():
+            yield from zip(range(block.a, block.a + block.size), range(block.b, block.b + block.size), strict=True)
+        return
+    # Many rows, and none of them unique: only the common start and end are sure.
+    for step, start_old, start_new in ((1, 0, 0), (-1, len(old) - 1, len(new) - 1)):
+        for offset in range(0, step * min(len(old), len(new)), step):
+            if old[start_old + offset] != new[start_new + offset]:
+                break
+            yield start_old + offset, start_new + offset

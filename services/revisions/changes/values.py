@@ -1,0 +1,70 @@
+"""Tell a new value from a new spelling of the old one."""
+
+import re
+import unicodedata
+
+_FIGURE = re.compile(r"(?:[\W_]*+[^\W\d_]){0,3}+[\W_]*+\d[\W\d_]*+(?:[^\W\d_][\W\d_]*+){0,3}+")
+_NUMBER = re.compile(r"([-+]?(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|[.,]?\d+)(?:[.,]\d+)*)")
+# Groups of three, then perhaps decimals. One dot before three digits fits neither: 1.250 is read both ways.
+_ENGLISH = re.compile(r"([-+]?)([1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.(\d+))?")
+_CONTINENTAL = re.compile(r"([-+]?)([1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,(\d+))?")
+_FORMS = (_ENGLISH, _CONTINENTAL)
+_AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
+_MEANINGFUL = "%‰#&*/?@†‡"  # Unicode counts these as punctuation
+_MAY_DIFFER = re.compile(r"[\W_0]+")
+_RAISED_OR_LOWERED = re.compile("([²³¹⁰-₟]+)")
+
+
+def is_figure(text: str) -> bool:
+    """A number, date or time, with at most a short unit before or after it.
+
+    >>> [is_figure(text) for text in ("EUR 4.20", "12 km", "2024-01-31", "Route 66")]
+    [True, True, True, False]
+    """
+    return _FIGURE.fullmatch(text) is not None
+
+
+def is_amount(text: str) -> bool:
+    """A figure with decimals or groups of digits, which no year, date or plain code has.
+
+    >>> [is_amount(text) for text in ("EUR 4.20", "1,250,000", "2024", "31.01.2024")]
+    [True, True, False, False]
+    """
+    numbers = [number.replace(" ", "") for number in _NUMBER.findall(text)] if is_figure(text) else []
+    return len(numbers) == 1 and not numbers[0].isdigit() and any(form.fullmatch(numbers[0]) for form in _FORMS)
+
+
+def same_value(old: str, new: str) -> bool:
+    """Whether two texts differ only in letter case, spacing, punctuation or the way numbers are written."""
+    old, new = _plain(old), _plain(new)
+    if _MAY_DIFFER.sub("", old) != _MAY_DIFFER.sub("", new):  # this settles most, and quickly
+        return False
+    essence = _essence(old)
+    return any(essence) and essence == _essence(new)
+
+
+def _plain(text: str) -> str:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _RAISED_OR_LOWERED.sub(r"^\1", text)).translate(_DASHES)
+    return text.casefold()
+
+
+def _essence(plain: str) -> list[str]:
+    parts = _NUMBER.split(plain)
+    if len(parts) == 3 and parts[0] == "(" and parts[2] == ")":  # in accounts, a negative amount
+        return [plain]
+    return [_number(part) if index % 2 else "".join(filter(_is_read, part)) for index, part in enumerate(parts)]
+
+
+def _is_read(character: str) -> bool:
+    return character in _MEANINGFUL or unicodedata.category(character)[0] not in "PZ"
+
+
+def _number(text: str) -> str:
+    text = re.sub("[ '’]", "", text)
+    found = _ENGLISH.fullmatch(text) or _CONTINENTAL.fullmatch(text)
+    if not found or _AMBIGUOUS.fullmatch(text):
+        return text
+    sign, whole, decimals = found.groups("")
+    return f"{sign}{re.sub('[.,]', '', whole)}_{decimals.rstrip('0')}".removesuffix("_")

@@ -1,0 +1,1 @@
+"""Questions to the stored histories. They only read."""

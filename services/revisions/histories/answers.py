@@ -1,0 +1,80 @@
+"""What the questions to a history give back."""
+
+from dataclasses import dataclass
+
+from linkmill.services.revisions.changes.keys import NaturalKeys
+from linkmill.services.revisions.changes.volatility import Volatility
+from linkmill.services.revisions.histories.objects import ObjectEntry
+from linkmill.shared.histories.changes import Change
+from linkmill.shared.histories.edits import Edit
+from linkmill.shared.histories.pages import StoredPage
+
+
+@dataclass(frozen=True)
+class PageList:
+    pages: tuple[StoredPage, ...]
+    total: int
+    """Of those that fit, listed or not."""
+
+
+@dataclass(frozen=True)
+class PageObjects:
+    page: StoredPage
+    objects: tuple[ObjectEntry, ...]
+
+
+@dataclass(frozen=True)
+class ObjectHistory:
+    object: ObjectEntry
+    edits: tuple[Edit, ...]
+    """Oldest first."""
+
+
+@dataclass(frozen=True)
+class VersionDiff:
+    object: ObjectEntry
+    old_version: int
+    new_version: int
+    changes: tuple[Change, ...]
+    edits: tuple[Edit, ...]
+    """Those that lie between the two, with their times and authors, but without their own changes."""
+
+
+@dataclass(frozen=True)
+class ObjectVersion:
+    object: ObjectEntry
+    version: int
+    made: Edit
+    csv: str
+    """As stored. `write_rows` of `linkmill.shared.tabular` makes it safe for a spreadsheet."""
+    caption: str
+    header_rows: int
+
+
+@dataclass(frozen=True)
+class ObjectKeys:
+    object: ObjectEntry
+    found: NaturalKeys
+
+
+@dataclass(frozen=True)
+class ObjectVolatility:
+    object: ObjectEntry
+    version: int
+    cells: Volatility
+
+
+@dataclass(frozen=True)
+class CellValue:
+    value: str
+    made: Edit
+
+
+@dataclass(frozen=True)
+class CellHistory:
+    object: ObjectEntry
+    row: int
+    row_label: str
+    column: str
+    values: tuple[CellValue, ...]
+    """Oldest first."""

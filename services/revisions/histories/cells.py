@@ -1,0 +1,40 @@
+"""Which row and column a person means."""
+
+from collections.abc import Callable, Sequence
+
+from linkmill.services.revisions.changes.grids import Grid
+from linkmill.shared.errors import InputError, NotFoundError
+from linkmill.shared.histories.pages import MOST_SUGGESTIONS, folded
+
+
+def find_row(grid: Grid, wanted: str | int) -> int:
+    """By its label, by its number, by any cell's text, or by a part of its label."""
+    labels = [grid.label(index) for index in range(len(grid.rows))]
+    return _find("row", wanted, labels, lambda text, index: text in map(folded, grid.rows[index]), grid.header_rows)
+
+
+def find_column(grid: Grid, wanted: str | int) -> int:
+    """A list or an infobox needs none: its values are in the last."""
+    if wanted == "" and grid.width <= 2:
+        return grid.width - 1
+    return _find("column", wanted, grid.columns, lambda text, index: text == folded(grid.headings[index]), 0)
+
+
+def _find(noun: str, wanted: str | int, names: Sequence[str], holds: Callable[[str, int], bool], start: int) -> int:
+    text = f"#{wanted}" if isinstance(wanted, int) else folded(wanted)
+    tests: list[Callable[[int], bool]] = [
+        lambda index: text == f"#{index + 1}",
+        lambda index: text == folded(names[index]),
+        lambda index: text == str(index + 1),
+        lambda index: holds(text, index),
+        lambda index: text in folded(names[index]),
+    ]
+    indexes = range(start, len(names))
+    found = next((found for test in tests if text and (found := list(filter(test, indexes)))), [])
+    if len(found) == 1:
+        return found[0]
+    choices = ", ".join(f"'#{index + 1}' ({names[index]})" for index in (found or indexes)[:MOST_SUGGESTIONS])
+    if found:
+        raise InputError(f'"{wanted}" fits {len(found)} {noun}s; give a number, such as {choices}')
+    cause = f'no {noun} is called "{wanted}"' if text else f"the {noun} is not named"
+    raise NotFoundError(f"{cause}; give a name or a number, such as {choices}" if choices else f"it has no {noun}s")

@@ -1,0 +1,106 @@
+"""One object's edits, and the contents that they left."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+from typing import Self
+
+from linkmill.services.revisions.histories.moments import end_of
+from linkmill.services.revisions.histories.objects import ObjectEntry, find_object
+from linkmill.services.revisions.model import Content
+from linkmill.shared.errors import NotFoundError, StaleError
+from linkmill.shared.histories.edits import Edit, edits_of
+from linkmill.shared.histories.pages import StoredPage, find_page
+from linkmill.shared.rdf.terms import iri
+from linkmill.shared.store import Store
+
+When = str | int | date | None
+"""A version (3, "3" or "v3"), a revision ("r102"), or a date. None is the last version."""
+
+_VERSION = re.compile(r"[vV]([0-9]{1,9})|([0-9]{1,3})")  # four digits are a year
+
+
+@dataclass(frozen=True)
+class Timeline:
+    store: Store
+    page: StoredPage
+    entry: ObjectEntry
+    edits: list[Edit]
+
+    @classmethod
+    def read(cls, store: Store, page: str, tracked: str | int, *, with_changes: bool = False) -> Self:
+        found = find_page(store, page)
+        entry = find_object(store, found, tracked)
+        return cls(store, found, entry, edits_of(store, found, entry.iri, with_changes=with_changes))
+
+    def version_at(self, when: When) -> int:
+        if when is None or when == "":
+            return self.entry.versions
+        if isinstance(when, int):
+            return self._checked(when)
+        if isinstance(when, str) and (number := _VERSION.fullmatch(when.strip())):
+            return self._checked(int(number[1] or number[2]))
+        last = self._edit_in(when) or self._last_edit_by(when)
+        if last.after is None:
+            back = next((edit for edit in self.edits[self.edits.index(last) :] if edit.after), None)
+            until = f" and came back on {back.time:%Y-%m-%d %H:%M}" if back else ""
+            raise self._missing(f"it was deleted on {last.time:%Y-%m-%d %H:%M}{until}; choose another date than {when}")
+        return last.after
+
+    def made(self, version: int) -> Edit:
+        for edit in self.edits:
+            if edit.after == version:
+                return edit
+        raise self._stale()
+
+    def contents(self, *versions: int) -> list[Content]:
+        names = " ".join(iri(f"{self.entry.iri}/{version}") for version in set(versions))
+        rows = self.store.select(
+            f"""SELECT * FROM {iri(self.page.iri)} {{ VALUES ?version {{ {names} }}
+              ?version lm:content ?content . ?content prov:value ?csv .
+              OPTIONAL {{ ?version lm:caption ?caption }} OPTIONAL {{ ?version lm:headerRows ?headers }} }}"""
+        )
+        found = {
+            int(row["version"].rpartition("/")[2]): Content(
+                self.entry.kind, row["csv"], row.get("caption", ""), int(row.get("headers", 0))
+            )
+            for row in rows
+        }
+        if found.keys() != set(versions):
+            raise self._stale()
+        return [found[version] for version in versions]
+
+    def standing(self, last: int) -> tuple[list[int], list[Content]]:
+        """The versions up to `last` and their contents, without those that were reverted or say the same again."""
+        undone = {edit.after for edit in self.edits if edit.reverted_in and edit.after != edit.before}
+        versions = [version for version in range(1, last + 1) if version not in undone or version == last]
+        pairs = zip(versions, self.contents(*versions), strict=True)
+        firsts = [next(same) for _, same in groupby(pairs, key=lambda pair: pair[1])]
+        return [version for version, _ in firsts], [content for _, content in firsts]
+
+    def _edit_in(self, when: str | date) -> Edit | None:
+        if not isinstance(when, str) or not (revision := re.fullmatch(r"r([0-9]+)", when.strip())):
+            return None
+        for edit in self.edits:
+            if edit.revision == revision[1]:
+                return edit
+        raise self._missing(f"revision {revision[1]} did not edit it; give a version or a date")
+
+    def _last_edit_by(self, when: str | date) -> Edit:
+        moment = end_of(when)
+        earlier = [edit for edit in self.edits if edit.time <= moment]
+        if not earlier:
+            raise self._missing(f"it first appeared on {self.entry.created:%Y-%m-%d %H:%M}, after {when}")
+        return earlier[-1]
+
+    def _checked(self, version: int) -> int:
+        if not 1 <= version <= self.entry.versions:
+            raise self._missing(f"it has no version {version}; the last is {self.entry.versions}")
+        return version
+
+    def _missing(self, cause: str) -> NotFoundError:
+        return NotFoundError(f"{self.page.name}, {self.entry}: {cause}")
+
+    def _stale(self) -> StaleError:
+        return StaleError(f"{self.page.name}: a run replaced this history while it was read; ask again")

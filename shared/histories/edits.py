@@ -1,0 +1,164 @@
+"""Read a page's edits from its graph."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple, Self, cast
+from urllib.parse import unquote
+
+from linkmill.shared.errors import InputError
+from linkmill.shared.histories.changes import Change, ChangeKind, Operation
+from linkmill.shared.histories.pages import StoredPage
+from linkmill.shared.rdf.namespaces import DCTERMS, LM, PROV, RDFS
+from linkmill.shared.rdf.terms import iri, literal
+from linkmill.shared.store import Store
+
+Properties = dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """All that one revision did to one object."""
+
+    iri: str
+    cursor: str
+    """Its place in the page's feed."""
+    object_iri: str
+    object_kind: str
+    object_name: str
+    """The latest."""
+    revision: str
+    time: datetime
+    author: str | None
+    anonymous: bool
+    comment: str | None
+    before: int | None
+    """The number of the version that it found. None if the object was not on the page."""
+    after: int | None
+    kind: ChangeKind
+    summary: str
+    reverted_in: str | None
+    """The revision that undid it."""
+    is_revert: bool
+    changes: tuple[Change, ...]
+
+    @property
+    def editor(self) -> str:
+        return self.author or ("(anonymous)" if self.anonymous else "")
+
+    @property
+    def shown_kind(self) -> str:
+        return f"{self.kind}, a revert" if self.is_revert else self.kind
+
+
+class Cursor(NamedTuple):
+    """Sorts a page's edits: by revision, in MediaWiki's order, then by object."""
+
+    time: datetime
+    id_length: int
+    revision: str
+    path: str  # the edit's IRI after the page's
+
+    @classmethod
+    def at(cls, time: str, path: str) -> Self:
+        revision = unquote(path.rpartition("/")[2])
+        return cls(datetime.fromisoformat(time), len(revision), revision, path)
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        time, _, path = text.partition("/")
+        try:
+            if time.endswith("Z") and "/edit/" in path:
+                return cls.at(time, "/" + path)
+        except ValueError:
+            pass
+        raise InputError(f'"{text}" is not a cursor; give one that came with an earlier edit, or none')
+
+    def __str__(self) -> str:
+        return self.time.isoformat().replace("+00:00", "Z") + self.path
+
+
+def cursors(store: Store, page: StoredPage, since: datetime | None = None) -> list[Cursor]:
+    """Those of all the page's edits from a time on, in order."""
+    recent = f"FILTER (?time >= {literal(since)})" if since else ""
+    rows = store.select(
+        f"SELECT ?edit ?time {{ GRAPH {iri(page.iri)} {{ ?edit lm:madeIn/prov:generatedAtTime ?time {recent} }} }}"
+    )
+    return sorted(Cursor.at(row["time"], row["edit"].removeprefix(page.iri)) for row in rows)
+
+
+def edits_at(store: Store, page: StoredPage, places: Iterable[Cursor]) -> list[Edit]:
+    names = " ".join(iri(page.iri + place.path) for place in places)
+    return _read(store, page, f"VALUES ?edit {{ {names} }}", with_changes=True) if names else []
+
+
+def edits_of(store: Store, page: StoredPage, object_iri: str, *, with_changes: bool = False) -> list[Edit]:
+    return _read(store, page, f"?edit lm:editOf {iri(object_iri)} .", with_changes=with_changes)
+
+
+def _read(store: Store, page: StoredPage, chosen: str, *, with_changes: bool) -> list[Edit]:
+    """One query, which sees one state of the store."""
+    parts = [
+        "?edit ?p ?o FILTER (?p != lm:change) BIND (?edit AS ?s)",
+        "?edit lm:madeIn ?s . ?s ?p ?o",
+        "?edit lm:editOf ?s . ?s ?p ?o",
+        "?o lm:revertedBy ?edit BIND (?edit AS ?s) BIND (lm:reverts AS ?p)",
+        *(["?edit lm:change ?s . ?s ?p ?o"] if with_changes else []),
+    ]
+    union = " UNION ".join(f"{{ {chosen} {part} }}" for part in parts)
+    resources: defaultdict[str, Properties] = defaultdict(dict)
+    for subject, predicate, value in store.solutions(f"SELECT ?s ?p ?o FROM {iri(page.iri)} {{ {union} }}"):
+        resources[subject.value][str(predicate)] = value.value
+    found = [_edit(name, resources, page) for name, properties in resources.items() if LM.editOf in properties]
+    return sorted(found, key=lambda edit: Cursor.read(edit.cursor))
+
+
+def _edit(name: str, resources: dict[str, Properties], page: StoredPage) -> Edit:
+    edit = resources[name]
+    revision, tracked = resources[edit[LM.madeIn]], resources[edit[LM.editOf]]
+    cursor = Cursor.at(revision[PROV.generatedAtTime], name.removeprefix(page.iri))
+    reverted_in = _last_segment(edit.get(LM.revertedBy))
+    changes: list[Change] = []
+    while change := resources.get(f"{name}/{len(changes) + 1}"):
+        changes.append(_change(change, "reverted" if reverted_in else cast(ChangeKind, change[LM.changeKind])))
+    return Edit(
+        iri=name,
+        cursor=str(cursor),
+        object_iri=edit[LM.editOf],
+        object_kind=tracked[LM.kind],
+        object_name=tracked.get(RDFS.label, ""),
+        revision=revision[DCTERMS.identifier],
+        time=cursor.time,
+        author=_last_segment(revision.get(PROV.wasAttributedTo)),
+        anonymous=LM.anonymous in revision,
+        comment=revision.get(RDFS.comment),
+        before=_number(_last_segment(edit.get(LM.before))),
+        after=_number(_last_segment(edit.get(LM.after))),
+        kind="reverted" if reverted_in else cast(ChangeKind, edit[LM.editKind]),
+        summary=edit[RDFS.label],
+        reverted_in=reverted_in,
+        is_revert=LM.reverts in edit,
+        changes=tuple(changes),
+    )
+
+
+def _change(properties: Properties, kind: ChangeKind) -> Change:
+    return Change(
+        cast(Operation, properties[LM.operation]),
+        kind,
+        _number(properties.get(LM.row)),
+        properties.get(LM.rowLabel),
+        properties.get(LM.column),
+        properties.get(LM.oldValue),
+        properties.get(LM.newValue),
+        _number(properties.get(LM.count)),
+    )
+
+
+def _last_segment(name: str | None) -> str | None:
+    return name and unquote(name.rpartition("/")[2])
+
+
+def _number(text: str | None) -> int | None:
+    return None if text is None else int(text)

@@ -1,0 +1,62 @@
+"""Find a tracked page by what a person would call it."""
+
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from linkmill.shared.errors import InputError, NotFoundError
+from linkmill.shared.rdf.terms import literal
+from linkmill.shared.store import Store
+
+MOST_SUGGESTIONS = 5
+_LEAST_LIKENESS = 70  # of 100, for a suggestion: a slip or two in a short title
+
+
+@dataclass(frozen=True, slots=True)
+class StoredPage:
+    iri: str
+    """Also the name of its graph."""
+    name: str
+    """`WIKI/TITLE`, a folder's name, or a URL."""
+    title: str
+
+
+def stored_pages(store: Store, pattern: str = "") -> list[StoredPage]:
+    rows = store.select(f"SELECT * {{ {pattern} ?iri a lm:History ; rdfs:label ?name ; dcterms:title ?title }}")
+    return sorted((StoredPage(**row) for row in rows), key=lambda page: page.name)
+
+
+def find_page(store: Store, text: str) -> StoredPage:
+    """By its name, its title, its IRI or its address in a wiki. Letter case and underscores count only in a tie."""
+    for predicate in ("rdfs:label", "dcterms:title"):
+        if found := stored_pages(store, f"?iri {predicate} {literal(text)} ."):
+            return _only(found, text)
+    pages = stored_pages(store)
+    title = unquote(text.partition("#")[0].partition("/wiki/")[2])
+    wanted = {folded(text), folded(title) or folded(text)}
+    found = [page for page in pages if text == page.iri or wanted & {folded(page.name), folded(page.title)}]
+    if not found:
+        raise NotFoundError(f'no tracked page is called "{text}"; {_advice(pages, text)}')
+    return _only(found, text)
+
+
+def folded(name: str) -> str:
+    return " ".join(name.replace("_", " ").casefold().split()).rstrip("/")
+
+
+def _only(found: list[StoredPage], text: str) -> StoredPage:
+    if len(found) > 1:
+        names = ", ".join(f'"{page.name}"' for page in found[:MOST_SUGGESTIONS])
+        raise InputError(f'{len(found)} pages are called "{text}"; give the full name, such as {names}')
+    return found[0]
+
+
+def _advice(pages: list[StoredPage], text: str) -> str:
+    from rapidfuzz import process
+
+    if not pages:
+        return "none is stored yet, so run `linkmill track` first"
+    names = [folded(page.name) for page in pages]
+    near = process.extract(folded(text), names, limit=MOST_SUGGESTIONS, score_cutoff=_LEAST_LIKENESS)
+    if not near:
+        return "`linkmill history pages` lists them"
+    return "did you mean " + " or ".join(f'"{pages[index].name}"' for _, _, index in near) + "?"
