@@ -24,8 +24,10 @@ from .editorial.values import (
     TrainSettings,
 )
 from .harvesting import harvest
+from .providers.access import Providers
 from .ranking.job import rank
 from .values import (
+    Column,
     Entity,
     HarvestSettings,
     HarvestSummary,
@@ -42,6 +44,7 @@ __all__ = [
     "Addition",
     "Arrival",
     "Changed",
+    "Column",
     "Entity",
     "EntityName",
     "Evaluation",
@@ -52,6 +55,7 @@ __all__ = [
     "Judgements",
     "ListedSnippet",
     "Measure",
+    "Providers",
     "Quote",
     "RankSettings",
     "RankSummary",

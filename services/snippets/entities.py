@@ -2,28 +2,28 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from linkmill.services.snippets.text.words import folded_words
-from linkmill.services.snippets.values import Entity
+from linkmill.services.snippets.values import Column, Entity
 from linkmill.shared.errors import ClashError, InputError
 from linkmill.shared.inputs import InputFile
 from linkmill.shared.rdf.terms import is_language_tag, storable
-from linkmill.shared.tabular import read_table
+from linkmill.shared.tabular import heading_key, read_table
 
-COLUMNS = tuple(field.name for field in fields(Entity))
+OWN_COLUMNS = ("name", "id", "concept", "description", "aliases", "modifiers", "language")
 LONGEST_NAME = 300
 # Not the comma, which stands inside names: "Washington, D.C."
 _LIST_SEPARATOR = re.compile(r"[;|\n]")
 
 
 def read_entities(file: InputFile) -> list[Entity]:
-    table = read_table(file, COLUMNS)
-    positions = {name: position for name in COLUMNS if (position := table.column(name)) is not None}
+    table = read_table(file, OWN_COLUMNS)
+    positions = {name: position for name in OWN_COLUMNS if (position := table.column(name)) is not None}
     if "name" not in positions:
         raise InputError(
             f'{file.shown}: row {table.header_number} has no column headed "name"; '
-            f"the first row must name the columns, out of {', '.join(COLUMNS)}"
+            f"the first row must name the columns, out of {', '.join(OWN_COLUMNS)}"
         )
     if not table.rows:
         raise InputError(f"{file.shown}: there are no entities under the header")
@@ -31,7 +31,9 @@ def read_entities(file: InputFile) -> list[Entity]:
     for row in table.rows:
         cells = {name: row.cells[position] for name, position in positions.items()}
         aliases, modifiers = (tuple(_LIST_SEPARATOR.split(cells.pop(name, ""))) for name in ("aliases", "modifiers"))
-        placed.append((f"{file.shown}: row {row.number}", Entity(**cells, aliases=aliases, modifiers=modifiers)))
+        others = tuple(Column(*pair) for pair in zip(table.header, row.cells, strict=True))
+        entity = Entity(**cells, aliases=aliases, modifiers=modifiers, columns=others)
+        placed.append((f"{file.shown}: row {row.number}", entity))
     return _checked(placed)
 
 
@@ -41,16 +43,16 @@ def check_entities(entities: Sequence[Entity]) -> list[Entity]:
     return _checked((f"entity {number}", entity) for number, entity in enumerate(entities, start=1))
 
 
-def complete(given: Entity, stored: Entity | None) -> Entity:
+def complete(given: Entity, stored: Entity) -> Entity:
     """A bare name stands for the stored entity. Anything more describes it anew."""
-    if stored is None:
-        return given
     if _name_words(given).isdisjoint(_name_words(stored)):
         raise ClashError(
             f'the store has "{stored.name}" under the id "{given.key}", not "{given.name}"; '
             "use another id, or --replace to forget the stored one"
         )
-    return replace(stored, name=given.name) if given == Entity(given.name, given.id) else given
+    if replace(given, columns=()) == Entity(given.name, given.id):
+        return replace(stored, name=given.name, columns=given.columns or stored.columns)
+    return replace(given, list_name=given.list_name or stored.list_name)
 
 
 def _name_words(entity: Entity) -> set[str]:
@@ -67,23 +69,30 @@ def _checked(placed: Iterable[tuple[str, Entity]]) -> list[Entity]:
             raise InputError(f"{place}: a name has over {LONGEST_NAME} characters; put the rest in the description")
         if entity.language and not is_language_tag(entity.language):
             raise InputError(f'{place}: "{entity.language}" is not a language tag, such as de or pt-BR')
-        if by_key.setdefault(entity.key, entity) != entity:
+        if replace(by_key.setdefault(entity.key, entity), columns=entity.columns) != entity:
             raise InputError(f'{place}: "{entity.key}" is listed twice, with other details; give each its own id')
     return list(by_key.values())
 
 
 def _tidied(entity: Entity) -> Entity:
     """As the store gives it back, so that the two can be compared."""
-
-    def tidy(text: str) -> str:
-        return storable(" ".join(text.split()))
-
+    columns = {heading_key(column.name): _tidy(column.value) for column in entity.columns}
     return Entity(
-        name=tidy(entity.name),
-        id=tidy(entity.id),
-        concept=tidy(entity.concept),
-        description=tidy(entity.description),
-        aliases=tuple(sorted(set(map(tidy, entity.aliases)) - {""})),
-        modifiers=tuple(sorted(set(map(tidy, entity.modifiers)) - {""})),
-        language=tidy(entity.language).replace("_", "-"),
+        name=_tidy(entity.name),
+        id=_tidy(entity.id),
+        concept=_tidy(entity.concept),
+        description=_tidy(entity.description),
+        aliases=tidy_all(entity.aliases),
+        modifiers=tidy_all(entity.modifiers),
+        language=_tidy(entity.language).replace("_", "-"),
+        columns=tuple(Column(name, columns[name]) for name in sorted(columns.keys() - {"", *OWN_COLUMNS})),
+        list_name=_tidy(entity.list_name),
     )
+
+
+def tidy_all(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(map(_tidy, texts)) - {""}))
+
+
+def _tidy(text: str) -> str:
+    return storable(" ".join(text.split()))

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
+from urllib.parse import unquote
 
 from linkmill.services.snippets.ranking.order import worth
-from linkmill.services.snippets.values import Entity, Quote, Scores, Snippet
+from linkmill.services.snippets.values import Column, Entity, Quote, Scores, Snippet
 from linkmill.shared.rdf.graph import Graph
 from linkmill.shared.rdf.namespaces import DCTERMS, LM, OA, PROV, RDF, RDFS, SKOS
 from linkmill.shared.rdf.terms import Term, iri, literal, mint
@@ -22,11 +23,17 @@ class Dossier:
 
     entity: Entity
     snippets: Sequence[Snippet] = ()
+    searches: Mapping[str, datetime | None] = field(default_factory=dict)
+    """When each provider was last asked; None if that failed, so that the entity is due."""
 
 
 def entity_iri(base_iri: str, entity: Entity) -> str:
     """It also names the entity's graph."""
     return mint(base_iri, "entity", entity.key)
+
+
+def list_iri(base_iri: str, name: str) -> str:
+    return mint(base_iri, "list", name)
 
 
 def snippet_iri(base_iri: str, entity: Entity, first_wording: str) -> str:
@@ -51,6 +58,9 @@ def describe(base_iri: str, dossier: Dossier, run: str) -> Graph:
             SKOS.altLabel: [literal(alias) for alias in entity.aliases],
             LM.modifier: [literal(modifier) for modifier in entity.modifiers],
             DCTERMS.language: _optional(entity.language),
+            DCTERMS.isPartOf: iri(list_iri(base_iri, entity.list_name)) if entity.list_name else None,
+            LM.entityColumn: [_describe_column(graph, column) for column in entity.columns],
+            LM.search: [_describe_search(graph, *search) for search in dossier.searches.items()],
             PROV.wasGeneratedBy: iri(run),
         },
     )
@@ -74,6 +84,18 @@ def describe(base_iri: str, dossier: Dossier, run: str) -> Graph:
             },
         )
     return graph
+
+
+def _describe_column(graph: Graph, column: Column) -> Term:
+    node = iri(mint(graph.name, "column", column.name))
+    graph.describe(node, {LM.columnHeading: literal(column.name), RDF.value: literal(column.value)})
+    return node
+
+
+def _describe_search(graph: Graph, provider: str, time: datetime | None) -> Term:
+    node = iri(mint(graph.name, "search", provider))
+    graph.describe(node, {LM.askedProvider: literal(provider), DCTERMS.date: literal(time) if time else None})
+    return node
 
 
 def _describe_quote(graph: Graph, snippet: Snippet, quote: Quote) -> Term:
@@ -128,7 +150,9 @@ def read_dossiers(store: Store, entities: Sequence[Entity]) -> dict[str, Dossier
     triples = _Triples(store, list(names.values()))
     return {
         key: Dossier(
-            _read_entity(triples, name), [_read_snippet(triples, one, key) for one in sorted(triples.snippets[name])]
+            _read_entity(triples, name),
+            [_read_snippet(triples, one, key) for one in sorted(triples.snippets[name])],
+            _read_searches(triples, name),
         )
         for key, name in names.items()
         if triples.one(name, RDFS.label)
@@ -136,6 +160,9 @@ def read_dossiers(store: Store, entities: Sequence[Entity]) -> dict[str, Dossier
 
 
 def _read_entity(triples: _Triples, name: str) -> Entity:
+    columns = [
+        (triples.one(one, LM.columnHeading), triples.one(one, RDF.value)) for one in triples.all(name, LM.entityColumn)
+    ]
     return Entity(
         name=triples.one(name, RDFS.label),
         id=triples.one(name, DCTERMS.identifier),
@@ -144,7 +171,14 @@ def _read_entity(triples: _Triples, name: str) -> Entity:
         aliases=triples.all(name, SKOS.altLabel),
         modifiers=triples.all(name, LM.modifier),
         language=triples.one(name, DCTERMS.language),
+        columns=tuple(Column(*pair) for pair in sorted(columns)),
+        list_name=unquote(triples.one(name, DCTERMS.isPartOf).rpartition("/")[2]),
     )
+
+
+def _read_searches(triples: _Triples, name: str) -> dict[str, datetime | None]:
+    times = {triples.one(one, LM.askedProvider): triples.one(one, DCTERMS.date) for one in triples.all(name, LM.search)}
+    return {provider: datetime.fromisoformat(time) if time else None for provider, time in times.items()}
 
 
 def _read_snippet(triples: _Triples, name: str, key: str) -> Snippet:

@@ -1,33 +1,30 @@
-"""The harvest job: entities and pages in, ranked snippets with their sources out."""
+"""The harvest job: entities in, ranked snippets with their sources out."""
 
-import os
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count
 
 from linkmill.services.snippets.editorial.log import describe_arrivals, read_hidden
 from linkmill.services.snippets.editorial.weights import stored_weights
-from linkmill.services.snippets.entities import check_entities, complete, read_entities
-from linkmill.services.snippets.extraction import find_passages
-from linkmill.services.snippets.graphs import Dossier, describe, entity_iri, read_dossiers
-from linkmill.services.snippets.providers.folder import FolderProvider
-from linkmill.services.snippets.providers.interface import Provider, gather
+from linkmill.services.snippets.gathering import Gathered, Gatherer, open_gatherer
+from linkmill.services.snippets.graphs import describe, entity_iri, read_dossiers
+from linkmill.services.snippets.knowledge import describe_knowledge
+from linkmill.services.snippets.planning import ENTITIES_PER_BATCH, Plan, batched, make_plan
+from linkmill.services.snippets.providers.access import Providers
 from linkmill.services.snippets.ranking.models import ranking_encoder
-from linkmill.services.snippets.text.names import short_name
-from linkmill.services.snippets.text.words import fold_text
+from linkmill.services.snippets.tasks import Batch, Brief, Outcome, harvest_batch
 from linkmill.services.snippets.thesis import check_taggers
-from linkmill.services.snippets.updates import Search, Update, Updater
-from linkmill.services.snippets.values import NO_PAGES, Entity, HarvestSettings, HarvestSummary, Snippet
-from linkmill.shared.errors import InputError, StaleError
-from linkmill.shared.inputs import Input, InputLike, read_input
+from linkmill.services.snippets.values import Entity, HarvestSettings, HarvestSummary, Snippet
+from linkmill.shared.cluster import Cluster
+from linkmill.shared.errors import StaleError
+from linkmill.shared.inputs import InputLike
 from linkmill.shared.monitor import Monitor, Report
 from linkmill.shared.runs import Run
-from linkmill.shared.store import Publication, Store
+from linkmill.shared.store import Publication, Store, retrying
 
-# At 30 snippets of 25 triples each, about the size of publication that the store takes best.
-_ENTITIES_PER_PUBLICATION = 100
-# Each lost race means that another run has published, so this many can harvest one entity at once.
-_ATTEMPTS = 10
+_BYTES_PER_BATCH = 16 * 2**20  # of packed pages; a few batches are in memory at a time
 
 
 def harvest(
@@ -36,134 +33,140 @@ def harvest(
     settings: HarvestSettings = HarvestSettings(),  # noqa: B008  (frozen)
     *,
     pages: InputLike | None = None,
+    providers: Providers | None = None,
+    scheduler: str | None = None,
     monitor: Monitor[Snippet] | None = None,
 ) -> Report[Snippet, HarvestSummary]:
     """Find snippets about the entities, given as values or as a CSV file, and add them to the store.
 
+    They are sought in `pages`, a folder or WARC file, or else on the web: through `providers`, which by default are
+    those of the environment. With `settings.stale`, give no entities: the stored ones that are due are refreshed.
     The results are the snippets met in this run, best first within an entity, each with all its known sources.
     """
     monitor = monitor or Monitor()
-    if isinstance(entities, Input | str | os.PathLike):
-        inputs = [read_input(entities)]
-        given = read_entities(inputs[0].only_file())
-    else:
-        inputs, given = [], check_entities(entities)
     if settings.method == "ds2":
         check_taggers()
-    if pages is None:
-        raise InputError(NO_PAGES)
-    inputs.append(read_input(pages))
-    listed = given if settings.replace else _completed(given, store)
-    providers = [FolderProvider(inputs[-1], listed, store.base_iri, monitor)]
-    run = Run(store, monitor, job="harvest", method=settings.method, settings=settings, inputs=inputs)
-    harvester = _Harvester(listed, providers, store, settings, run, monitor)
-    for batch in _batches(listed):
-        harvester.publish([harvester.search(entity) for entity in batch])
-    run.finish()
-    return monitor.report(harvester.summary())
-
-
-def _batches(entities: Sequence[Entity]) -> list[Sequence[Entity]]:
-    size = _ENTITIES_PER_PUBLICATION
-    return [entities[start : start + size] for start in range(0, len(entities), size)]
-
-
-def _completed(given: Sequence[Entity], store: Store) -> list[Entity]:
-    stored = {key: dossier.entity for batch in _batches(given) for key, dossier in read_dossiers(store, batch).items()}
-    return [complete(entity, stored.get(entity.key)) for entity in given]
-
-
-@dataclass
-class _Tally:
-    entities: int = 0
-    entities_with_snippets: int = 0
-    snippets: int = 0
-    new_snippets: int = 0
-    duplicates: int = 0
-    used: set[str] = field(default_factory=set)
-    named: set[str] = field(default_factory=set)
+    plan = make_plan(entities, pages, providers or Providers.from_environment(), store, settings, monitor)
+    if not plan.targets:
+        return monitor.report(HarvestSummary())
+    with (
+        Cluster(scheduler, monitor, processes=True) as cluster,
+        open_gatherer(plan, store.base_iri, cluster, monitor) as gatherer,
+    ):
+        harvester = _Harvester(plan, gatherer, store, monitor)
+        is_long = bool(scheduler) or len(plan.targets) > ENTITIES_PER_BATCH
+        for outcomes in harvester.outcomes(cluster if is_long else None):
+            harvester.publish(outcomes)
+        summary = harvester.finish()
+    return monitor.report(summary)
 
 
 class _Harvester:
-    def __init__(
-        self,
-        entities: Sequence[Entity],
-        providers: Sequence[Provider],
-        store: Store,
-        settings: HarvestSettings,
-        run: Run,
-        monitor: Monitor[Snippet],
-    ) -> None:
-        self._providers, self._store, self._settings = providers, store, settings
-        self._run, self._monitor = run, monitor
-        encoder = ranking_encoder(settings)
+    def __init__(self, plan: Plan, gatherer: Gatherer, store: Store, monitor: Monitor[Snippet]) -> None:
+        self._plan, self._gatherer, self._store, self._monitor = plan, gatherer, store, monitor
+        encoder = ranking_encoder(plan.settings)
+        run = Run(
+            store, monitor, job="harvest", method=self._plan.settings.method, settings=plan.settings, inputs=plan.inputs
+        )
         if encoder:
             run.used_model(f"{encoder.name} {encoder.version}")
         weights = stored_weights(store, encoder)
         run.used_model(f"ranking weights {weights.version}")
-        self._updater = Updater(store.base_iri, run.iri, run.started_at, encoder, settings.limit, weights)
-        self._total, self._tally = len(entities), _Tally()
-        self._by_name: dict[str, list[Entity]] = defaultdict(list)
-        for entity in entities:
-            self._by_name[_shared_name(entity)].append(entity)
+        self._run = run
+        self._brief = Brief(plan.settings, tuple(plan.providers), store.base_iri, run.iri, run.started_at, weights)
+        self._knowledge = describe_knowledge(store.base_iri, plan.changes, run.iri)
+        self._under_way: deque[tuple[Sequence[Gathered], dict[str, str]]] = deque()
+        """The batches that were handed out, each with the versions of the graphs that it builds on."""
+        self._counts: Counter[str] = Counter()
+        self._used: set[str] = set()
+        self._set_aside: set[str] = set()
 
-    def search(self, entity: Entity) -> Search:
-        self._monitor.progress("Finding snippets", self._tally.entities, self._total)
-        rivals = [other for other in self._by_name[_shared_name(entity)] if other != entity]
-        search = find_passages(entity, gather(self._providers, entity), rivals, self._settings)
-        if search.note:
-            self._monitor.note(f"{entity.key}: {search.note}")
-        self._tally.entities += 1
-        self._tally.used |= search.used
-        self._tally.named.update(search.used, (page.url for page in search.namesake_pages))
-        return search
+    def outcomes(self, cluster: Cluster | None) -> Iterator[list[Outcome]]:
+        """A short list is done here, since a worker would take longer to start than to do it."""
+        if cluster:
+            return cluster.map(partial(harvest_batch, self._brief), self._batches())
+        done = count()
+        return (harvest_batch(self._brief, batch, lambda: self._progress(next(done))) for batch in self._batches())
 
-    def publish(self, searches: Sequence[Search]) -> None:
-        updates = self._store_updates(searches)
-        for update in updates:
-            self._tally.entities_with_snippets += bool(update.met)
-            self._tally.snippets += len(update.met)
-            self._tally.new_snippets += sum(snippet.run == self._run.iri for snippet in update.met)
-            self._tally.duplicates += update.duplicates
-        self._monitor.results([snippet for update in updates for snippet in update.met])
+    def publish(self, outcomes: Sequence[Outcome]) -> None:
+        """If another run or an editor has changed one of the entities meanwhile, the batch is done again on that."""
+        entities, versions = self._under_way.popleft()
+        try:
+            self._send(outcomes, versions)
+        except StaleError:
+            outcomes = self._again(entities)
+        self._knowledge = []
+        for outcome in outcomes:
+            self._count(outcome)
+        self._monitor.results([snippet for outcome in outcomes for snippet in outcome.update.met])
+        self._progress(self._counts["entities"])
 
-    def summary(self) -> HarvestSummary:
-        tally = self._tally
-        return HarvestSummary(
-            entities=tally.entities,
-            entities_with_snippets=tally.entities_with_snippets,
-            pages=sum(provider.pages_seen for provider in self._providers),
-            unreadable_pages=sum(provider.pages_unreadable for provider in self._providers),
-            pages_used=len(tally.used),
-            namesake_pages=len(tally.named - tally.used),
-            snippets=tally.snippets,
-            new_snippets=tally.new_snippets,
-            duplicates=tally.duplicates,
+    def finish(self) -> HarvestSummary:
+        self._run.finish()
+        shelf, search = self._gatherer.shelf, self._gatherer.search
+        return replace(
+            HarvestSummary(**self._counts),
+            searches=search.searches,
+            failed_searches=search.failed_searches,
+            pages=len(shelf.seen | self._used | self._set_aside),
+            unreadable_pages=len(shelf.faults),
+            pages_used=len(self._used),
+            namesake_pages=len(self._set_aside - self._used),
         )
 
-    def _store_updates(self, searches: Sequence[Search], attempts: int = _ATTEMPTS) -> list[Update]:
-        base_iri, entities = self._store.base_iri, [search.entity for search in searches]
-        versions = self._store.versions(*(entity_iri(base_iri, entity) for entity in entities))
-        stored = {} if self._settings.replace else read_dossiers(self._store, entities)
-        hidden, updates = read_hidden(self._store, entities), []
-        for done, search in enumerate(searches, start=self._tally.entities - len(searches)):
-            self._monitor.progress("Ranking snippets", done, self._total)
-            updates.append(
-                self._updater.update(
-                    stored.get(search.entity.key, Dossier(search.entity)), search, hidden[search.entity.key]
-                )
-            )
-        graphs = [describe(base_iri, update.dossier, self._run.iri) for update in updates]
-        method = self._settings.method
-        logs = [describe_arrivals(base_iri, one.dossier.entity, one.met, self._run.iri, method) for one in updates]
-        try:
-            self._run.publish(Publication(replace=graphs, add=logs, expects=versions))
-        except StaleError:
-            if attempts == 1:
-                raise
-            return self._store_updates(searches, attempts - 1)
-        return updates
+    def _send(self, outcomes: Sequence[Outcome], versions: dict[str, str]) -> None:
+        base_iri, run, method = self._store.base_iri, self._run.iri, self._plan.settings.method
+        updates = [outcome.update for outcome in outcomes]
+        graphs = [describe(base_iri, update.dossier, run) for update in updates]
+        logs = [describe_arrivals(base_iri, update.dossier.entity, update.met, run, method) for update in updates]
+        self._run.publish(Publication(replace=[*self._knowledge, *graphs], add=logs, expects=versions))
 
+    @retrying
+    def _again(self, entities: Sequence[Gathered]) -> list[Outcome]:
+        batch, versions = self._batch(entities)
+        outcomes = harvest_batch(self._brief, batch, self._monitor.check)
+        self._send(outcomes, versions)
+        return outcomes
 
-def _shared_name(entity: Entity) -> str:
-    return fold_text(short_name(entity.name))
+    def _batches(self) -> Iterator[Batch]:
+        for targets in batched(self._plan.targets):
+            for entities in self._within_size(self._gatherer.gather(targets)):
+                batch, versions = self._batch(entities)
+                self._under_way.append((entities, versions))
+                yield batch
+
+    def _within_size(self, entities: Sequence[Gathered]) -> Iterator[Sequence[Gathered]]:
+        shelf, start, size, urls = self._gatherer.shelf, 0, 0, set[str]()
+        for end, gathered in enumerate(entities, start=1):
+            size += sum(shelf.size(url) for url in gathered.urls - urls if url in shelf)
+            urls |= gathered.urls
+            if size >= _BYTES_PER_BATCH or end == len(entities):
+                yield entities[start:end]
+                start, size, urls = end, 0, set()
+
+    def _batch(self, entities: Sequence[Gathered]) -> tuple[Batch, dict[str, str]]:
+        store, shelf = self._store, self._gatherer.shelf
+        versions = store.versions(*(entity_iri(store.base_iri, one.target.own) for one in entities))
+        # What a failed search could not bring back is not forgotten.
+        kept = [one.target.own for one in entities if one.failed or not self._plan.settings.replace]
+        pages = {url: shelf.packed(url) for url in set().union(*(one.urls for one in entities)) if url in shelf}
+        hidden = read_hidden(store, [one.target.own for one in entities])
+        return Batch(entities, pages, read_dossiers(store, kept), hidden), versions
+
+    def _count(self, outcome: Outcome) -> None:
+        met = outcome.update.met
+        if outcome.note:
+            self._monitor.note(f"{outcome.update.dossier.entity.key}: {outcome.note}")
+        self._used |= outcome.used
+        self._set_aside |= outcome.set_aside
+        self._counts.update(
+            entities=1,
+            entities_with_snippets=min(1, len(met)),
+            snippets=len(met),
+            new_snippets=sum(snippet.run == self._run.iri for snippet in met),
+            duplicates=outcome.update.duplicates,
+            gone_snippets=outcome.gone,
+        )
+
+    def _progress(self, done: int) -> None:
+        self._monitor.progress("Finding snippets", done, len(self._plan.targets))

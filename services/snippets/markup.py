@@ -51,6 +51,11 @@ def visible_text(html: str) -> tuple[str, list[Block]]:
     return title_text, _blocks(tree.body, unseen | furniture)
 
 
+def fragment_text(html: str) -> str:
+    """A title, summary or post as plain text."""
+    return " ".join(block.text for block in visible_text(html)[1])
+
+
 def mark_main_content(html: str, blocks: list[Block]) -> list[Block]:
     """trafilatura only chooses. The text stays the page's own, so that a quote is verbatim."""
     main = trafilatura.extract(html, fast=True, include_comments=False) or ""

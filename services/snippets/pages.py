@@ -10,7 +10,10 @@ from linkmill.services.snippets.text.words import folded_words
 from linkmill.shared.errors import InputError
 from linkmill.shared.text import decode
 
-LARGEST_PAGE_BYTES = 10 * 2**20
+LARGEST_PAGE_BYTES = 30_000_000
+_LARGEST_TEXT_BYTES = 10_000_000  # a PDF may be larger, since most of it is pictures and fonts
+HTML_TYPES = ("text/html", "application/xhtml+xml")
+PAGE_TYPES = (*HTML_TYPES, "text/plain", "text/markdown", "application/pdf")
 # Browsers sniff as much: https://mimesniff.spec.whatwg.org/#resource-header
 _SNIFFED_CHARACTERS = 1445
 _HTML_TAG = re.compile(r"<(!doctype html|html|head|body|title|meta|div|p|h1|table|article)[\s>]", re.IGNORECASE)
@@ -53,7 +56,8 @@ class Document:
     blocks: list[Block]
 
     def words(self) -> list[str]:
-        return folded_words(" ".join(block.text for block in self.blocks))
+        """Each once, in no order."""
+        return folded_words(" ".join(set(" ".join([self.title, *(block.text for block in self.blocks)]).split())))
 
     def extract(self, url: str, fetched_at: datetime) -> Page:
         blocks = mark_main_content(self.html, self.blocks) if self.html else self.blocks
@@ -65,10 +69,13 @@ class Document:
 
 def parse(data: bytes, shown: str, *, is_html: bool) -> Document:
     """`is_html` is what the page's name or media type says. HTML is also recognised by its tags."""
-    if len(data) > LARGEST_PAGE_BYTES:
-        raise InputError(f"{shown}: the page is larger than {LARGEST_PAGE_BYTES >> 20} MiB; split it")
-    if data.startswith(b"%PDF-"):
-        raise InputError(f"{shown}: this is a PDF; save it as HTML or plain text")
+    is_pdf = data[:_SNIFFED_CHARACTERS].lstrip().startswith(b"%PDF-")
+    if len(data) > (limit := LARGEST_PAGE_BYTES if is_pdf else _LARGEST_TEXT_BYTES):
+        raise InputError(f"{shown}: the page is larger than {limit // 1_000_000} MB; split it")
+    if is_pdf:
+        from linkmill.services.snippets.pdf import read_pdf  # few harvests meet one
+
+        return Document("", *read_pdf(data, shown))
     text = decode(data, shown)
     start = text[:_SNIFFED_CHARACTERS]
     if len(_CONTROL.findall(start)) > _LARGEST_CONTROL_SHARE * len(start):

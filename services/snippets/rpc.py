@@ -7,6 +7,7 @@ import grpc
 
 from linkmill.services import snippets
 from linkmill.services.snippets.editorial.rpc import functions as editorial_functions
+from linkmill.services.snippets.providers.access import Providers
 from linkmill.services.snippets.values import (
     Entity,
     HarvestSettings,
@@ -48,7 +49,16 @@ def _harvest(
         raise InputError("the call has entities both in its settings and in a file; send one or the other")
     settings = HarvestSettings(**{field.name: getattr(call, field.name) for field in fields(HarvestSettings)})
     pages = uploads.optional("pages")
-    return snippets.harvest(file or call.entities, hosting.store, settings, pages=pages, monitor=monitor)
+    providers = Providers.from_environment(allowed_hosts=hosting.allowed_hosts)
+    return snippets.harvest(
+        file or call.entities,
+        hosting.store,
+        settings,
+        pages=pages,
+        providers=providers,
+        scheduler=hosting.scheduler,
+        monitor=monitor,
+    )
 
 
 def _rank(

@@ -60,7 +60,7 @@ class Updater:
         met = [self._snippet(entity, *pair) for pair in zip(findings, scores, strict=True)]
         snippets = {snippet.iri: snippet for snippet in [*earlier, *met]}
         duplicates = sum(finding.passages - 1 for finding in findings)
-        return Update(Dossier(entity, list(snippets.values())), best_first(entity, met), duplicates)
+        return Update(Dossier(entity, list(snippets.values()), stored.searches), best_first(entity, met), duplicates)
 
     def _snippet(self, entity: Entity, finding: Finding, scores: Scores) -> Snippet:
         stored, wording = finding.stored, finding.wording

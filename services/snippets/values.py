@@ -10,7 +10,16 @@ ENCODERS = (DEFAULT_ENCODER, "none")
 """The encoders that weights were trained for."""
 METHODS = ("passages", "wrs", "ds1", "ds2")
 """The default, then the techniques of the WebSnippets thesis."""
-NO_PAGES = "there is nowhere to look for snippets; name a folder of saved pages with --pages"
+MOST_RESULTS = 40  # what Mastodon gives at once
+_CENTURY_HOURS = 876_000
+
+
+@dataclass(frozen=True)
+class Column:
+    """A further fact about an entity, such as its country, for query templates."""
+
+    name: str
+    value: str
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,9 @@ class Entity:
     modifiers: tuple[str, ...] = ()
     """Words that pages about this entity use, and pages about its namesakes do not."""
     language: str = ""
+    columns: tuple[Column, ...] = ()
+    list_name: str = ""
+    """The list whose modifiers it shares."""
 
     @property
     def key(self) -> str:
@@ -106,6 +118,20 @@ class HarvestSettings(RankSettings):
     """Take every page with the name to be about the entity."""
     replace: bool = False
     """Forget what is stored about these entities."""
+    providers: tuple[str, ...] = ()
+    """Which of the providers that the operator has set up to ask, by name. By default all, or else Wikipedia."""
+    results: int = 10
+    """The most pages that are fetched for one entity."""
+    templates: tuple[str, ...] = ()
+    """`CONCEPT=TEMPLATE`, or a template for all the run's concepts. They replace those stored for the concept."""
+    modifiers: tuple[str, ...] = ()
+    """For every entity of the list. They replace those stored for the list."""
+    name: str = ""
+    """The list's name. By default, its file's stem."""
+    stale: bool = False
+    """Refresh the stored entities that are due."""
+    max_age: float = 24.0
+    """The hours after which an entity is due."""
     method: str = METHODS[0]
 
     def __post_init__(self) -> None:
@@ -114,23 +140,39 @@ class HarvestSettings(RankSettings):
             raise InputError(f"there is no method {self.method!r}; --method takes {', '.join(METHODS)}")
         if self.limit < 1:
             raise InputError(f"--limit is {self.limit}; it must be 1 or more")
+        if not 1 <= self.results <= MOST_RESULTS:
+            raise InputError(f"--results is {self.results}; it must be from 1 to {MOST_RESULTS}")
+        if not 0 <= self.max_age <= _CENTURY_HOURS:
+            raise InputError(f"--max-age is {self.max_age:g}; it must be from 0 to {_CENTURY_HOURS} hours")
+        if self.stale and self.replace:
+            raise InputError("--stale keeps what is stored and --replace forgets it; leave out one of the two")
+
+    @property
+    def reads_summaries(self) -> bool:
+        """The method needs only what the providers show of each page."""
+        return self.method == "wrs"
 
 
 @dataclass(frozen=True)
 class HarvestSummary:
-    entities: int
-    entities_with_snippets: int
-    pages: int
-    """The pages that the providers looked at, the unreadable ones included."""
-    unreadable_pages: int
-    pages_used: int
+    entities: int = 0
+    entities_with_snippets: int = 0
+    searches: int = 0
+    """One for each entity and provider, the failed ones included."""
+    failed_searches: int = 0
+    pages: int = 0
+    """The pages that were looked at, the unreadable ones included."""
+    unreadable_pages: int = 0
+    pages_used: int = 0
     """The pages that were found to be about an entity."""
-    namesake_pages: int
+    namesake_pages: int = 0
     """The pages that name an entity, but are about none."""
-    snippets: int
-    new_snippets: int
-    duplicates: int
+    snippets: int = 0
+    new_snippets: int = 0
+    duplicates: int = 0
     """The passages that were merged into a snippet with the same content."""
+    gone_snippets: int = 0
+    """The stored snippets that this run found to have left all their pages."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from typing import Any, Self
 from aiohttp.abc import AbstractResolver
 
 from linkmill.shared.cache import cache_folder
+from linkmill.shared.errors import CancelledError
 from linkmill.shared.fetch.addresses import AllowedHosts
 from linkmill.shared.fetch.cache import Cache
 from linkmill.shared.fetch.client import Client
@@ -70,6 +71,8 @@ class Fetcher:
         try:
             while free or running:
                 self._monitor.check()
+                if self._loop.is_closed():
+                    raise CancelledError("the fetcher was closed")
                 while free and len(running) < MAX_IN_FLIGHT:
                     if queue := free.popleft():
                         request = queue.popleft()

@@ -32,7 +32,7 @@ class HarvestRequest(_message.Message):
     def settings(self) -> Global___HarvestSettings: ...
     @_builtins.property
     def chunk(self) -> _job_pb2.FileChunk:
-        """Roles: `pages`, a folder of HTML and text files; `entities`, a CSV file, unless the settings list them."""
+        """Roles: `pages`, a folder of pages or a WARC file; `entities`, a CSV file, unless the settings list them."""
 
     def __init__(
         self,
@@ -61,6 +61,13 @@ class HarvestSettings(_message.Message):
     LIMIT_FIELD_NUMBER: _builtins.int
     KEEP_NAMESAKES_FIELD_NUMBER: _builtins.int
     REPLACE_FIELD_NUMBER: _builtins.int
+    PROVIDERS_FIELD_NUMBER: _builtins.int
+    RESULTS_FIELD_NUMBER: _builtins.int
+    TEMPLATES_FIELD_NUMBER: _builtins.int
+    MODIFIERS_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    STALE_FIELD_NUMBER: _builtins.int
+    MAX_AGE_FIELD_NUMBER: _builtins.int
     METHOD_FIELD_NUMBER: _builtins.int
     encoder: _builtins.str
     """`minilm` (the default) or `none`."""
@@ -70,11 +77,33 @@ class HarvestSettings(_message.Message):
     """Take every page with the name to be about the entity."""
     replace: _builtins.bool
     """Forget what is stored about these entities."""
+    results: _builtins.int
+    """The most pages that are fetched for one entity; 10 by default, 40 at most."""
+    name: _builtins.str
+    """The list's name; by default, the stem of its file."""
+    stale: _builtins.bool
+    """Refresh the stored entities that are due. Send no entities."""
+    max_age: _builtins.float
+    """The hours after which an entity is due; 24 by default."""
     method: _builtins.str
     """`passages` (the default), or a technique of the thesis: `wrs`, `ds1` or `ds2`."""
     @_builtins.property
     def entities(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entity]:
         """Empty if a file with the role `entities` is sent."""
+
+    @_builtins.property
+    def providers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Which of the operator's providers to ask: `wikipedia`, `mediawiki`, `searxng`, `brave`, `mastodon`, `feed`.
+        By default all that are set up, or else Wikipedia. Their addresses and keys are the operator's alone.
+        """
+
+    @_builtins.property
+    def templates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Query templates to store: `CONCEPT=TEMPLATE`, or a bare template for all the concepts of this call."""
+
+    @_builtins.property
+    def modifiers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Modifiers to store for every entity of the list."""
 
     def __init__(
         self,
@@ -84,24 +113,39 @@ class HarvestSettings(_message.Message):
         limit: _builtins.int | None = ...,
         keep_namesakes: _builtins.bool = ...,
         replace: _builtins.bool = ...,
+        providers: _abc.Iterable[_builtins.str] | None = ...,
+        results: _builtins.int | None = ...,
+        templates: _abc.Iterable[_builtins.str] | None = ...,
+        modifiers: _abc.Iterable[_builtins.str] | None = ...,
+        name: _builtins.str = ...,
+        stale: _builtins.bool = ...,
+        max_age: _builtins.float | None = ...,
         method: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_limit", b"_limit", "_method", b"_method", "encoder", b"encoder", "limit", b"limit", "method", b"method"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_limit", b"_limit", "_max_age", b"_max_age", "_method", b"_method", "_results", b"_results", "encoder", b"encoder", "limit", b"limit", "max_age", b"max_age", "method", b"method", "results", b"results"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_limit", b"_limit", "_method", b"_method", "encoder", b"encoder", "entities", b"entities", "keep_namesakes", b"keep_namesakes", "limit", b"limit", "method", b"method", "replace", b"replace"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_limit", b"_limit", "_max_age", b"_max_age", "_method", b"_method", "_results", b"_results", "encoder", b"encoder", "entities", b"entities", "keep_namesakes", b"keep_namesakes", "limit", b"limit", "max_age", b"max_age", "method", b"method", "modifiers", b"modifiers", "name", b"name", "providers", b"providers", "replace", b"replace", "results", b"results", "stale", b"stale", "templates", b"templates"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__encoder: _TypeAlias = _typing.Literal["encoder"]  # noqa: Y015
     _WhichOneofArgType__encoder: _TypeAlias = _typing.Literal["_encoder", b"_encoder"]  # noqa: Y015
     _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
     _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
+    _WhichOneofReturnType__max_age: _TypeAlias = _typing.Literal["max_age"]  # noqa: Y015
+    _WhichOneofArgType__max_age: _TypeAlias = _typing.Literal["_max_age", b"_max_age"]  # noqa: Y015
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__results: _TypeAlias = _typing.Literal["results"]  # noqa: Y015
+    _WhichOneofArgType__results: _TypeAlias = _typing.Literal["_results", b"_results"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__encoder) -> _WhichOneofReturnType__encoder | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_age) -> _WhichOneofReturnType__max_age | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__results) -> _WhichOneofReturnType__results | None: ...
 
 Global___HarvestSettings: _TypeAlias = HarvestSettings  # noqa: Y015
 
@@ -118,17 +162,25 @@ class Entity(_message.Message):
     ALIASES_FIELD_NUMBER: _builtins.int
     MODIFIERS_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    LIST_NAME_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     id: _builtins.str
     concept: _builtins.str
     """What kind of thing it is, such as `person` or `city`."""
     description: _builtins.str
     language: _builtins.str
+    list_name: _builtins.str
+    """The list whose modifiers it shares."""
     @_builtins.property
     def aliases(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def modifiers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Words that pages about this entity use, and pages about its namesakes do not."""
+
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntityColumn]:
+        """Further facts for query templates. Only those that a template uses are stored."""
 
     def __init__(
         self,
@@ -140,14 +192,40 @@ class Entity(_message.Message):
         aliases: _abc.Iterable[_builtins.str] | None = ...,
         modifiers: _abc.Iterable[_builtins.str] | None = ...,
         language: _builtins.str = ...,
+        columns: _abc.Iterable[Global___EntityColumn] | None = ...,
+        list_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aliases", b"aliases", "concept", b"concept", "description", b"description", "id", b"id", "language", b"language", "modifiers", b"modifiers", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aliases", b"aliases", "columns", b"columns", "concept", b"concept", "description", b"description", "id", b"id", "language", b"language", "list_name", b"list_name", "modifiers", b"modifiers", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Entity: _TypeAlias = Entity  # noqa: Y015
+
+@_typing.final
+class EntityColumn(_message.Message):
+    """A fact such as an entity's country."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    value: _builtins.str
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        value: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EntityColumn: _TypeAlias = EntityColumn  # noqa: Y015
 
 @_typing.final
 class HarvestResponse(_message.Message):
@@ -196,6 +274,9 @@ class HarvestSummary(_message.Message):
     SNIPPETS_FIELD_NUMBER: _builtins.int
     NEW_SNIPPETS_FIELD_NUMBER: _builtins.int
     DUPLICATES_FIELD_NUMBER: _builtins.int
+    SEARCHES_FIELD_NUMBER: _builtins.int
+    FAILED_SEARCHES_FIELD_NUMBER: _builtins.int
+    GONE_SNIPPETS_FIELD_NUMBER: _builtins.int
     entities: _builtins.int
     entities_with_snippets: _builtins.int
     pages: _builtins.int
@@ -209,6 +290,11 @@ class HarvestSummary(_message.Message):
     new_snippets: _builtins.int
     duplicates: _builtins.int
     """The passages that were merged into a snippet with the same content."""
+    searches: _builtins.int
+    """One for each entity and provider, the failed ones included."""
+    failed_searches: _builtins.int
+    gone_snippets: _builtins.int
+    """The stored snippets that the run found to have left all their pages."""
     def __init__(
         self,
         *,
@@ -221,10 +307,13 @@ class HarvestSummary(_message.Message):
         snippets: _builtins.int = ...,
         new_snippets: _builtins.int = ...,
         duplicates: _builtins.int = ...,
+        searches: _builtins.int = ...,
+        failed_searches: _builtins.int = ...,
+        gone_snippets: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["duplicates", b"duplicates", "entities", b"entities", "entities_with_snippets", b"entities_with_snippets", "namesake_pages", b"namesake_pages", "new_snippets", b"new_snippets", "pages", b"pages", "pages_used", b"pages_used", "snippets", b"snippets", "unreadable_pages", b"unreadable_pages"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["duplicates", b"duplicates", "entities", b"entities", "entities_with_snippets", b"entities_with_snippets", "failed_searches", b"failed_searches", "gone_snippets", b"gone_snippets", "namesake_pages", b"namesake_pages", "new_snippets", b"new_snippets", "pages", b"pages", "pages_used", b"pages_used", "searches", b"searches", "snippets", b"snippets", "unreadable_pages", b"unreadable_pages"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -93,7 +93,7 @@ class SnippetHarvesterServicer:
     """
 
     def Harvest(self, request_iterator, context):
-        """Finds snippets in the uploaded pages, and adds them to the store.
+        """Finds snippets in the uploaded pages, or else through the operator's providers, and adds them to the store.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

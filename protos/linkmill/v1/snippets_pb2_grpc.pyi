@@ -35,7 +35,7 @@ class SnippetHarvesterStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> SnippetHarvesterAsyncStub: ...
     Harvest: _grpc.StreamStreamMultiCallable[_snippets_pb2.HarvestRequest, _snippets_pb2.HarvestResponse]
-    """Finds snippets in the uploaded pages, and adds them to the store."""
+    """Finds snippets in the uploaded pages, or else through the operator's providers, and adds them to the store."""
     Rank: _grpc.StreamStreamMultiCallable[_snippets_pb2.RankRequest, _snippets_pb2.RankResponse]
     """Scores the uploaded sentences. Nothing is stored."""
     ListSnippets: _grpc.UnaryUnaryMultiCallable[_editorial_pb2.ListSnippetsRequest, _editorial_pb2.ListSnippetsResponse]
@@ -61,7 +61,7 @@ class SnippetHarvesterAsyncStub(SnippetHarvesterStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Harvest: _aio.StreamStreamMultiCallable[_snippets_pb2.HarvestRequest, _snippets_pb2.HarvestResponse]  # type: ignore[assignment]
-    """Finds snippets in the uploaded pages, and adds them to the store."""
+    """Finds snippets in the uploaded pages, or else through the operator's providers, and adds them to the store."""
     Rank: _aio.StreamStreamMultiCallable[_snippets_pb2.RankRequest, _snippets_pb2.RankResponse]  # type: ignore[assignment]
     """Scores the uploaded sentences. Nothing is stored."""
     ListSnippets: _aio.UnaryUnaryMultiCallable[_editorial_pb2.ListSnippetsRequest, _editorial_pb2.ListSnippetsResponse]  # type: ignore[assignment]
@@ -90,7 +90,7 @@ class SnippetHarvesterServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_snippets_pb2.HarvestRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_snippets_pb2.HarvestResponse], _abc.AsyncIterator[_snippets_pb2.HarvestResponse]]:
-        """Finds snippets in the uploaded pages, and adds them to the store."""
+        """Finds snippets in the uploaded pages, or else through the operator's providers, and adds them to the store."""
 
     @_abc_1.abstractmethod
     def Rank(

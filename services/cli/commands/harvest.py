@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import groupby, islice
 from os.path import isdir, isfile
 from pathlib import Path
@@ -13,17 +13,26 @@ import click
 
 from linkmill.services import snippets
 from linkmill.services.cli.jobs import finish, run_job
-from linkmill.services.cli.options import PATH, Where, job_options, out_option
+from linkmill.services.cli.options import (
+    PATH,
+    Where,
+    allow_host_option,
+    job_options,
+    out_option,
+    refuse_with_server,
+    scheduler_option,
+)
 from linkmill.services.cli.output import ending_of, replacing
 from linkmill.services.cli.terminal import print_table, say, suggest
 from linkmill.services.snippets import Entity, HarvestSettings, HarvestSummary, Snippet
 from linkmill.services.snippets.exports import SNIPPET_ENDINGS, write_snippets
-from linkmill.services.snippets.values import DEFAULT_ENCODER, ENCODERS, METHODS, NO_PAGES
-from linkmill.shared.errors import InputError
+from linkmill.services.snippets.providers.access import SET_UP_BY, Providers
+from linkmill.services.snippets.values import DEFAULT_ENCODER, ENCODERS, METHODS
 from linkmill.shared.inputs import Input, read_input
 from linkmill.shared.monitor import Monitor, Report
 
 SHOWN_SNIPPETS = 10
+_ADDRESSES = ("mediawiki", "searxng", "mastodon", "feed")
 # "AC/DC" and "Amazon.com" are names.
 _FILE_NAME = re.compile(r"^(\.{0,2}|~)/|/$|\.(csv|tsv|txt|xlsx?|ods|jsonl?|html?|xml|gz|zip)$", re.IGNORECASE)
 
@@ -35,13 +44,46 @@ encoder_option = click.option(
 )
 
 
+def _address_option(name: str, text: str, *, multiple: bool = False) -> Any:
+    return click.option(f"--{name}", metavar="URL", envvar=f"LINKMILL_{name.upper()}", multiple=multiple, help=text)
+
+
 @click.command("harvest")
-@click.argument("wanted", metavar="NAME|ENTITIES.csv")
-@click.option("--pages", type=PATH, metavar="PATH", help="A folder of saved pages, in HTML or plain text. Required.")
+@click.argument("wanted", metavar="NAME|ENTITIES.csv", required=False)
+@click.option("--pages", type=PATH, metavar="PATH", help="Search only this folder (HTML, text, PDF) or WARC file.")
 @out_option(SNIPPET_ENDINGS, "the snippets, best first within an entity,")
 @click.option("--concept", default="", metavar="WORD", help="What the NAME is, such as person or city.")
 @click.option("--description", default="", metavar="TEXT", help="A few words that tell the NAME from its namesakes.")
 @click.option("--alias", multiple=True, metavar="NAME", help="Another name for the NAME. May be repeated.")
+@click.option("--language", default="", metavar="TAG", help="The NAME's language, which picks the Wikipedia: de, fr.")
+@click.option(
+    "--modifier",
+    multiple=True,
+    metavar="WORD",
+    help="A word to search with, kept for the NAME or the file's list. May be repeated.",
+)
+@click.option(
+    "--template",
+    multiple=True,
+    metavar="[CONCEPT=]QUERY",
+    help="Keep a query such as 'city={name} guide, {country}' for a concept. May be repeated.",
+)
+@click.option("--name", default="", metavar="TEXT", help="The list's name.  [default: the file's stem]")
+@click.option("--stale", is_flag=True, help="Refresh the stored entities that are due. Give no NAME.")
+@click.option("--max-age", default=HarvestSettings.max_age, metavar="HOURS", help="When --stale finds an entity due.")
+@click.option(
+    "--provider",
+    multiple=True,
+    type=click.Choice(list(SET_UP_BY)),
+    help="Ask this one. May be repeated.  [default: all that are set up, else wikipedia]",
+)
+@_address_option("mediawiki", "Search the wiki with this api.php. May be repeated.", multiple=True)
+@_address_option("searxng", "Search this SearXNG instance.")
+@_address_option("mastodon", "Search this Mastodon server, with LINKMILL_MASTODON_TOKEN.")
+@_address_option("feed", "Read this RSS or Atom feed. May be repeated.", multiple=True)
+@click.option(
+    "--results", default=HarvestSettings.results, metavar="N", help="Fetch at most this many pages per entity."
+)
 @click.option("--limit", default=HarvestSettings.limit, metavar="N", help="Add at most this many snippets per entity.")
 @click.option("--keep-namesakes", is_flag=True, help="Take every page with the name to be about the entity.")
 @click.option("--replace", is_flag=True, help="Forget what is stored about these entities, instead of adding to it.")
@@ -49,35 +91,50 @@ encoder_option = click.option(
     "--method",
     type=click.Choice(METHODS),
     default=HarvestSettings.method,
-    help="passages tells namesakes apart. The thesis's wrs takes search summaries, ds1 sentences, ds2 tagged sentences.",
+    help="passages tells namesakes apart. The thesis's wrs takes summaries, ds1 sentences, ds2 tagged sentences.",
 )
 @encoder_option
+@allow_host_option
+@scheduler_option
 @job_options
 def command(
-    wanted: str,
+    wanted: str | None,
     pages: Path | None,
     out: Path | None,
     where: Where,
     concept: str,
     description: str,
     alias: tuple[str, ...],
+    language: str,
+    modifier: tuple[str, ...],
+    template: tuple[str, ...],
+    provider: tuple[str, ...],
+    allow_host: tuple[str, ...],
+    scheduler: str | None,
     **choices: Any,
 ) -> None:
     """Find short passages worth reading about an entity, each with its sources.
 
     ENTITIES.csv has the column name, and may have id, concept, description, aliases, modifiers and language.
-    Snippets are added to those already stored.
+    Snippets are added to those already stored. With no --pages and no provider set up, Wikipedia is asked; set
+    LINKMILL_CONTACT to your e-mail address, and it answers twenty times as fast. LINKMILL_BRAVE_KEY sets up Brave.
 
     \b
     Examples:
-      linkmill harvest Bath --description "city in Somerset, England" --pages saved-pages
+      linkmill harvest Bath --description "city in Somerset, England"
       linkmill harvest entities.csv --pages saved-pages --out snippets.jsonl
+      linkmill harvest --stale
     """
-    settings = HarvestSettings(**choices)
-    entities = _entities(Entity(wanted, concept=concept, description=description, aliases=alias))
-    if pages is None:
-        raise InputError(NO_PAGES)
-    folder = read_input(pages)
+    refuse_with_server(where, "allow_host", "scheduler", *_ADDRESSES)
+    providers = Providers.from_environment(allowed_hosts=allow_host, **{name: choices.pop(name) for name in _ADDRESSES})
+    named = Entity(wanted or "", "", concept, description, alias, language=language)
+    entities = _entities(named, is_given=wanted is not None, is_stale=choices["stale"])
+    if entities and not isinstance(entities, Input) and not choices["name"]:
+        entities, modifier = (replace(named, modifiers=modifier),), ()
+    settings = HarvestSettings(**choices, providers=provider, templates=template, modifiers=modifier)
+    folder = read_input(pages) if pages else None
+    if not folder and not where.server:
+        providers.choose(provider)  # fails before a store is made
     ending = ending_of(out, SNIPPET_ENDINGS) if out else ""
 
     def remote(server: str, monitor: Monitor[Snippet]) -> Report[Snippet, HarvestSummary]:
@@ -86,12 +143,14 @@ def command(
 
         files, named = ([entities], ()) if isinstance(entities, Input) else ([], entities)
         call = HarvestCall(**asdict(settings), entities=named)
-        return call_job(server, HARVEST, call, {"entities": files, "pages": [folder]}, monitor)
+        return call_job(server, HARVEST, call, {"entities": files, "pages": [folder] if folder else []}, monitor)
 
     with replacing(out) if out else nullcontext() as file:
         report = run_job(
             where,
-            local=lambda store, monitor: snippets.harvest(entities, store, settings, pages=folder, monitor=monitor),
+            local=lambda store, monitor: snippets.harvest(
+                entities, store, settings, pages=folder, providers=providers, scheduler=scheduler, monitor=monitor
+            ),
             remote=remote,
         )
         if file:
@@ -104,23 +163,33 @@ def command(
     finish(report)
 
 
-def _entities(named: Entity) -> Input | tuple[Entity, ...]:
+def _entities(named: Entity, *, is_given: bool, is_stale: bool) -> Input | tuple[Entity, ...]:
+    if is_stale and named != Entity(""):
+        raise click.UsageError("--stale refreshes the stored entities that are due; give it no NAME or file.")
+    if is_stale:
+        return ()
+    if not is_given:
+        raise click.UsageError("Give a NAME, a file of entities, or --stale.")
     # os.path, since pathlib raises for a name that is too long to be a file's.
     folder = named.name.rpartition("/")[0]
     if not (isfile(named.name) or isdir(folder) or _FILE_NAME.search(named.name)):  # noqa: PTH112, PTH113
         return (named,)
     if named != Entity(named.name):
-        raise click.UsageError("--concept, --description and --alias describe a NAME; in a file, they are columns.")
+        raise click.UsageError("--concept, --description, --alias and --language are for a NAME; a file has columns.")
     return read_input(named.name)
 
 
 def _summarise(summary: HarvestSummary, found: Sequence[Snippet]) -> None:
+    if summary.failed_searches:
+        say(f"Searches: {summary.failed_searches:,} of {summary.searches:,} failed; --stale tries those again.")
     say(
         f"Pages: {summary.pages - summary.unreadable_pages:,} read, {summary.pages_used:,} used, "
         f"{summary.namesake_pages:,} set aside as about namesakes; {summary.unreadable_pages:,} unreadable.",
         f"Snippets: {summary.snippets:,} ({summary.new_snippets:,} new), with {summary.duplicates:,} more merged as "
         f"duplicates. Entities with snippets: {summary.entities_with_snippets:,} of {summary.entities:,}.",
     )
+    if summary.gone_snippets:
+        say(f"Stored snippets that have left their pages, and are marked so: {summary.gone_snippets:,}.")
     if found:
         each = max(1, SHOWN_SNIPPETS // summary.entities_with_snippets)
         best = [one for _, group in groupby(found, lambda snippet: snippet.entity) for one in islice(group, each)]

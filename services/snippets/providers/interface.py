@@ -1,37 +1,59 @@
-"""What a harvest needs of a source of pages."""
+"""What a harvest needs of a source of pages, and how the sources' lists become one."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
-from linkmill.services.snippets.pages import Page
 from linkmill.services.snippets.values import Entity
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Result:
     """A page that may be about an entity."""
 
     url: str
+    """An IRI without credentials, which the page's snippets will name as their source."""
+    providers: tuple[str, ...]
+    title: str = ""
+    summary: str = ""
+    """What the provider shows of the page, as plain text."""
+    html: str = ""
+    """The whole content, if the provider gives it, so that there is nothing to fetch."""
+    trusted: bool = False
+    """It is on the server that the operator named as the provider."""
 
 
 class Provider(Protocol):
-    """Tells the job's monitor of each page that it cannot read, and goes on."""
+    name: str
 
-    pages_seen: int
-    pages_unreadable: int
-
-    def search(self, entity: Entity) -> Sequence[Result]:
-        """Best first, if the provider has an order."""
-
-    def retrieve(self, result: Result) -> Page | None:
-        """The page of one of its own results, extracted once however often it is asked for; None if unreadable."""
+    def search(self, entity: Entity, query: str) -> Sequence[Result]:
+        """Best first. An empty list means that there is nothing; a failure raises `UnavailableError`."""
 
 
-def gather(providers: Sequence[Provider], entity: Entity) -> list[Page]:
-    """Each page that any provider offers for the entity, once."""
-    offers: dict[str, tuple[Provider, Result]] = {}
-    for provider in providers:
-        for result in provider.search(entity):
-            offers.setdefault(result.url, (provider, result))
-    return [page for provider, result in offers.values() if (page := provider.retrieve(result))]
+def rank_average(lists: Sequence[Sequence[Result]]) -> list[Result]:
+    """One list, by each page's mean rank. Where a list lacks a page, it counts as just below the longest list."""
+    absent = max(map(len, lists), default=0) + 1
+    gains: dict[str, int] = defaultdict(int)
+    merged: dict[str, Result] = {}
+    for results in lists:
+        counted = set()
+        for rank, result in enumerate(results, start=1):
+            page = result.url.partition("://")[2]  # engines disagree on http and https
+            if page not in counted:
+                counted.add(page)
+                gains[page] += absent - rank
+                merged[page] = _joined(merged[page], result) if page in merged else result
+    return [merged[page] for page in sorted(merged, key=lambda page: -gains[page])]
+
+
+def _joined(first: Result, second: Result) -> Result:
+    if first == second:
+        return first
+    return replace(
+        max(first, second, key=lambda result: (result.trusted, result.url.startswith("https:"))),
+        providers=tuple(sorted({*first.providers, *second.providers})),
+        title=first.title or second.title,
+        summary=first.summary or second.summary,
+        html=first.html or second.html,
+    )

@@ -1,0 +1,163 @@
+"""What a harvest will do, settled before anything is fetched: the entities, their queries and the providers."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from pathlib import PurePosixPath
+from typing import Any, TypeVar, cast
+
+from linkmill.services.snippets.departures import sources_to_check
+from linkmill.services.snippets.entities import OWN_COLUMNS, check_entities, complete, read_entities, tidy_all
+from linkmill.services.snippets.graphs import read_dossiers
+from linkmill.services.snippets.knowledge import Knowledge, due_entities, read_knowledge
+from linkmill.services.snippets.providers.access import LOCAL, SET_UP_BY, Providers
+from linkmill.services.snippets.providers.queries import columns_of, queries_for, read_templates
+from linkmill.services.snippets.text.names import short_name
+from linkmill.services.snippets.text.words import fold_text
+from linkmill.services.snippets.values import Entity, HarvestSettings
+from linkmill.shared.errors import InputError
+from linkmill.shared.inputs import Input, InputLike, read_input
+from linkmill.shared.monitor import Monitor
+from linkmill.shared.store import Store
+from linkmill.shared.tabular import heading_key
+
+Item = TypeVar("Item")
+
+# At 30 snippets of 25 triples each, about the size of publication that the store takes best.
+ENTITIES_PER_BATCH = 100
+# Without some slack, a job that starts at the same time each day would find nothing due every other day.
+_DUE_SHARE = 23 / 24
+
+
+@dataclass(frozen=True)
+class Target:
+    """An entity, and how to look for it."""
+
+    own: Entity
+    """As it is stored."""
+    entity: Entity
+    """With its list's modifiers too."""
+    rivals: tuple[Entity, ...]
+    """The other entities of the run that have its name."""
+    queries: tuple[str, ...]
+    sources: frozenset[str]
+    """The pages to read again, to see whether they still hold its stored snippets."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    targets: list[Target]
+    settings: HarvestSettings
+    providers: list[str]
+    access: Providers
+    pages: Input | None
+    inputs: list[Input]
+    changes: Knowledge
+    """The templates and list modifiers that this run brings."""
+
+
+def batched(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    return (items[start : start + ENTITIES_PER_BATCH] for start in range(0, len(items), ENTITIES_PER_BATCH))
+
+
+def make_plan(
+    entities: InputLike | Sequence[Entity],
+    pages: InputLike | None,
+    access: Providers,
+    store: Store,
+    settings: HarvestSettings,
+    monitor: Monitor[Any],
+) -> Plan:
+    is_listed = isinstance(entities, Sequence) and not isinstance(entities, str)
+    file, named = (None, cast(Sequence[Entity], entities)) if is_listed else (read_input(cast(InputLike, entities)), ())
+    saved = None if pages is None else read_input(pages)
+    if saved and settings.providers:
+        raise InputError("with --pages no other provider is asked; leave out one of the two")
+    providers = [LOCAL] if saved else access.choose(settings.providers)
+    if settings.stale:
+        if entities:
+            raise InputError("--stale refreshes the stored entities that are due; give it no name or file")
+        given = _due(store, providers, settings.max_age, monitor)
+    elif file:
+        given = read_entities(file.only_file())
+    else:
+        given = check_entities(named)
+    listed, sources = _completed(given, store, settings, is_local=saved is not None)
+    list_name = " ".join((settings.name or (PurePosixPath(file.name).stem if file else "")).split())
+    changes = _changes(listed, list_name, settings)
+    stored = read_knowledge(store)
+    knowledge = Knowledge({**stored.templates, **changes.templates}, {**stored.modifiers, **changes.modifiers})
+    listed = [_as_stored(entity, list_name, knowledge) for entity in listed]
+    inputs = [one for one in (file, saved) if one]
+    return Plan(_targets(listed, knowledge, sources), settings, providers, access, saved, inputs, changes)
+
+
+def _due(store: Store, providers: Sequence[str], max_age: float, monitor: Monitor[Any]) -> list[Entity]:
+    """An entity is refreshed only if a provider that it was harvested from is at hand."""
+    due = due_entities(store, datetime.now(UTC) - timedelta(hours=max_age * _DUE_SHARE))
+    for provider in sorted(due.keys() - providers):
+        count = f"{len(due[provider]):,} {'entity' if len(due[provider]) == 1 else 'entities'}"
+        if provider == LOCAL:
+            monitor.note(f"skipped the local pages of {count}; name them with --pages to refresh those")
+        else:
+            way_out = f"--provider {provider}, set up by {SET_UP_BY[provider]}"
+            monitor.note(f"skipped {provider} for {count}; to refresh those, leave out --pages and use {way_out}")
+    chosen = {entity for provider in providers for entity in due.get(provider, ())}
+    if not chosen:
+        monitor.note("no stored entity is due; --max-age 0 refreshes all")
+    return sorted(chosen, key=lambda entity: entity.key)
+
+
+def _completed(
+    given: Sequence[Entity], store: Store, settings: HarvestSettings, *, is_local: bool
+) -> tuple[list[Entity], dict[str, frozenset[str]]]:
+    if settings.replace:
+        return list(given), {}
+    listed, sources = [], {}
+    for batch in batched(given):
+        dossiers = read_dossiers(store, batch)
+        listed += [complete(one, dossiers[one.key].entity) if one.key in dossiers else one for one in batch]
+        if not settings.reads_summaries:
+            sources |= {key: sources_to_check(one.snippets, is_local=is_local) for key, one in dossiers.items()}
+    return listed, sources
+
+
+def _changes(entities: Sequence[Entity], list_name: str, settings: HarvestSettings) -> Knowledge:
+    templates = read_templates(settings.templates, (entity.concept for entity in entities))
+    known = {*OWN_COLUMNS, *(column.name for entity in entities for column in entity.columns)}
+    for concept in {heading_key(entity.concept) for entity in entities} & templates.keys():
+        if unknown := columns_of(templates[concept]) - known:
+            raise InputError(
+                f"a template uses {{{min(unknown)}}}, which no entity has; the columns are {', '.join(sorted(known))}"
+            )
+    if settings.modifiers and not list_name:
+        raise InputError("modifiers for a list need its name; give a file of entities, or --name")
+    return Knowledge(templates, {list_name: tidy_all(settings.modifiers)} if settings.modifiers else {})
+
+
+def _as_stored(entity: Entity, list_name: str, knowledge: Knowledge) -> Entity:
+    """The store is public, so of a file's other columns it takes only those that a template uses."""
+    used = columns_of(knowledge.templates.get(heading_key(entity.concept), ()))
+    columns = tuple(column for column in entity.columns if column.name in used)
+    # A list without modifiers says nothing of its entities, and does not take them from a list that does.
+    return replace(
+        entity, columns=columns, list_name=list_name if knowledge.modifiers.get(list_name) else entity.list_name
+    )
+
+
+def _targets(listed: Sequence[Entity], knowledge: Knowledge, sources: dict[str, frozenset[str]]) -> list[Target]:
+    entities = [knowledge.applied_to(own) for own in listed]
+    namesakes = defaultdict(list)
+    for entity in entities:
+        namesakes[fold_text(short_name(entity.name))].append(entity)
+    return [
+        Target(
+            own,
+            entity,
+            tuple(other for other in namesakes[fold_text(short_name(entity.name))] if other is not entity),
+            tuple(queries_for(entity, knowledge.templates.get(heading_key(entity.concept), ()))),
+            sources.get(entity.key, frozenset()),
+        )
+        for own, entity in zip(listed, entities, strict=True)
+    ]
