@@ -65,8 +65,8 @@ def write_plot(evaluation: Evaluation, output: IO[bytes], ending: str) -> None:
 
 def _plot_times(panel: "Axes", trials: Sequence[Trial], colours: Sequence[tuple[float, float, float, float]]) -> None:
     seconds = [trial.seconds if trial.cpu_seconds is None else trial.cpu_seconds for trial in trials]
-    bars = panel.barh([trial.name for trial in trials], seconds, color=colours[: len(trials)])
-    panel.bar_label(bars, fmt="{:,.2f}", padding=3)
+    bars = panel.barh([trial.name for trial in trials], seconds, color=colours[: len(trials)], log=True)
+    panel.bar_label(bars, fmt=lambda value: f"{value:,.0f}" if value >= 10 else f"{value:.2g}", padding=3)
     panel.set(xlabel="Seconds" if trials[0].cpu_seconds is None else "CPU seconds")
     panel.margins(x=0.12, y=0.02)
     panel.invert_yaxis()

@@ -47,6 +47,8 @@ def comparable_labels(
 
         def labels_of(role: str) -> Labels:
             positions = np.flatnonzero(lists[role].linkable(settings.leaves))
+            if not len(positions):
+                raise InputError(f"{lists[role].name}: no leaf has a label; leave --leaves out")
             texts = [lists[role].concepts[position].label for position in positions]
             if translator := translators.get(role):
                 texts = translate(texts, translator, directions[role], monitor)

@@ -59,5 +59,4 @@ def _parts(texts: Sequence[str]) -> Iterator[slice]:
             yield slice(start, position)
             start, characters = position, 0
         characters += len(text)
-    if texts:
-        yield slice(start, len(texts))
+    yield slice(start, len(texts))

@@ -50,7 +50,7 @@ class _Service:
         raise UnavailableError(f"{self.name}: the answer holds no translations; check the address")
 
     def _explain(self, error: FetchError) -> UnavailableError:
-        """Without the address, which is the operator's, since the message may go to a remote caller."""
+        """Without the URL or the key, which are the operator's: the message may go to a remote caller."""
         said = ""
         with suppress(FetchError, AttributeError):
             body = error.response.json() if error.response else {}
@@ -58,7 +58,8 @@ class _Service:
         if self.key:
             said = said.replace(self.key, "…")
         cause = f"{error.cause} ({said[:EXPLANATION_LENGTH]})" if said else error.cause
-        advice = self.advice.get(error.status or 0, "run again later, since what was translated is kept")
+        usual = f"check LINKMILL_{self.name.upper()}_URL, or run again later, since what was translated is kept"
+        advice = self.advice.get(error.status or 0, usual)
         # LibreTranslate answers 400 past its --batch-limit, and DeepL 413 past 128 KiB.
         kind = TooMuchError if error.status in (400, 413) else UnavailableError
         return kind(f"{self.name}: {cause}; {advice}")
@@ -79,7 +80,11 @@ class LibreTranslate:
 
     def translate(self, texts: Sequence[str]) -> list[str]:
         answers = self._service.post({"q": texts, **self._fields}, lambda answer: answer["translatedText"])
-        return [_without_stutter(answer) for answer in answers]
+        if len(answers) != len(texts):
+            return answers  # which the caller refuses
+        return [
+            _without_stutter(answer) if " " not in text else answer for text, answer in zip(texts, answers, strict=True)
+        ]
 
 
 def _without_stutter(translation: str) -> str:

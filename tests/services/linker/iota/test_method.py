@@ -74,6 +74,12 @@ def test_leaves_alone_are_compared(table, code_list, store):
     assert links(link(ours, code_list("theirs", THEIRS, "label_en"), store, iota(leaves=True))) == {("b", "t1")}
 
 
+def test_list_whose_leaves_have_no_labels_is_refused(table, lists, store):
+    ours = table("ours.csv", ("code", "label_en", "parent"), ("a", "Opera", ""), ("b", "", "a"))
+    with pytest.raises(InputError, match="leave --leaves out"):
+        link(ours, lists[1], store, iota(leaves=True))
+
+
 def test_two_languages_without_a_translator_stop_the_run(code_list, store):
     lists = code_list("ours", ["Santé"], "label_fr"), code_list("theirs", ["Salud"], "label_es")
     with pytest.raises(InputError, match=r"ours is in fr.* in es; give --translator"):
