@@ -10,6 +10,9 @@ HIDDEN = "(IP address)"
 _IPV4 = re.compile(r"(?<![0-9])(?<![0-9]\.)(?:[0-9]{1,3}\.){3}(?:[0-9]{1,3}|xxx)(?!\.?[0-9])")
 # Public addresses start with 2 or 3, and may follow a word. Others may not, or interface::add would be one.
 _IPV6_LIKE = re.compile(r"(?:[23]|(?<![0-9a-z])[0-9a-f])[0-9a-f]{3}(?:(?::|%3a)[0-9a-f]{0,4}){2,7}", re.I | re.A)
+# These start with a fixed character, so they rule a text out many times faster.
+_IPV4_HINT = re.compile(r"\.[0-9]{1,3}\.[0-9]{1,3}\.")
+_IPV6_HINT = re.compile(r":[0-9A-Fa-f]{0,4}:")
 _ESCAPED_COLON = re.compile("%3a", re.I)
 
 _NAMESPACED_LINK = re.compile(r"\[\[[^\[\]|:]*+:[^\[\]]*+\]\]")
@@ -20,7 +23,12 @@ _STYLING_TEMPLATE = re.compile(r"\{\{\s*(?:code|tt|mono|samp|kbd|nowrap|nobr|sma
 
 
 def hide_addresses(text: str) -> str:
-    return _IPV6_LIKE.sub(_hide_ipv6, _IPV4.sub(HIDDEN, text))
+    text = hide_ipv4(text)
+    return _IPV6_LIKE.sub(_hide_ipv6, text) if _IPV6_HINT.search(text) or "%3" in text else text
+
+
+def hide_ipv4(text: str) -> str:
+    return _IPV4.sub(HIDDEN, text) if _IPV4_HINT.search(text) else text
 
 
 def is_address(text: str) -> bool:

@@ -53,7 +53,10 @@ class Wiki:
 
 
 @contextmanager
-def running_wiki(folder, extensions=()):
+def running_wiki(folder, settings=""):
+    """`settings` is PHP, to add to LocalSettings.php."""
+    if not (HOME.is_dir() and shutil.which("php")):
+        pytest.skip("needs MediaWiki: install Debian's mediawiki, php-cli and php-sqlite3")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     wiki = Wiki(f"http://{address}", folder / "LocalSettings.php")
@@ -63,8 +66,8 @@ def running_wiki(folder, extensions=()):
         *("--server", wiki.url, "--scriptpath", "", "--pass", "only-for-this-test", "Test wiki", "Admin"),
         env={"MW_CONFIG_FILE": str(wiki.settings)},
     )
-    with wiki.settings.open("a") as settings:
-        settings.write(SETTINGS + "".join(f"wfLoadExtension('{name}');\n" for name in extensions))
+    with wiki.settings.open("a") as file:
+        file.write(SETTINGS + settings)
     with Processes(folder) as processes:
         process, log = processes.start("php", "-S", address, "-t", HOME, env={"MW_CONFIG_FILE": str(wiki.settings)})
         wait_until(lambda: "started" in log.read_text() or process.poll() is not None)
@@ -78,8 +81,6 @@ _shared = []  # each module that imports the fixture defines it anew, and all of
 @pytest.fixture(scope="session")
 def mediawiki(tmp_path_factory):
     """One wiki for all tests, so give your pages titles of their own."""
-    if not (HOME.is_dir() and shutil.which("php")):
-        pytest.skip("needs MediaWiki: install Debian's mediawiki, php-cli and php-sqlite3")
     if _shared:
         yield _shared[0]
         return

@@ -14,6 +14,7 @@ MAX_CELLS = 5_000_000
 MAX_CHARACTERS = 100_000_000
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\ufeff\ufffe\uffff]")
+_CSV_CELL = re.compile(r',(?:"((?:[^"]|"")*+)"|([^,]*+))')
 _LEADING_NUMBER = re.compile(r"\s*\+?([0-9]{1,9})")
 
 
@@ -43,11 +44,20 @@ def to_csv(rows: Iterable[Sequence[str]]) -> str:
     return text.getvalue()
 
 
+def from_csv(text: str) -> list[list[str]]:
+    """The rows of a content. Python's own reader refuses long cells."""
+    rows = []
+    for line in text.split("\n")[:-1]:
+        cells = _CSV_CELL.findall(f",{line}")
+        rows.append([plain or quoted.replace('""', '"') for quoted, plain in cells])
+    return rows
+
+
 def table(rows: Sequence[Sequence[Cell]], caption: str, kind: Kind = "table") -> Content:
     """A spanning cell's text is repeated in every place that it covers, so that each row stands alone."""
     grid = _lay_out(rows)
     width = max(map(len, grid), default=0)
-    _check_size(width * len(grid), 0)
+    check_size(width * len(grid), 0)
     padded = (row + [""] * (width - len(row)) for row in grid if row)
     return Content(kind, to_csv(padded), caption, _count_header_rows(rows))
 
@@ -68,18 +78,18 @@ def _lay_out(rows: Sequence[Sequence[Cell]]) -> list[list[str]]:
                 if rowspan != 1:
                     hanging[len(line)] = text, index + (rowspan or len(rows))
                 line.append(text)
-            _check_size(cells + len(line), characters)
+            check_size(cells + len(line), characters)
         if hanging:
             line += [hanging.get(column, ("", 0))[0] for column in range(len(line), max(hanging) + 1)]
             hanging = {column: held for column, held in hanging.items() if held[1] > index + 1}
         cells += len(line)
         characters += sum(map(len, line))
-        _check_size(cells, characters)
+        check_size(cells, characters)
         grid.append(line)
     return grid
 
 
-def _check_size(cells: int, characters: int) -> None:
+def check_size(cells: int, characters: int) -> None:
     if cells > MAX_CELLS or characters > MAX_CHARACTERS:
         raise LimitError(
             f"a table spans more than {MAX_CELLS:,} cells or {MAX_CHARACTERS:,} characters; "

@@ -18,7 +18,7 @@ _OTHER_NAME = re.compile(r"#|cit[aeo]|navbox|navigation|sidebar|reflist|quote|mu
 _OTHER_FIELDS = {"list1", "group1", "accessdate", "access-date", "doi"}
 
 _NESTING_OR_PIPE = re.compile(r"\{\{|\}\}|\[\[|\]\]|\|")
-_FIELD = re.compile(r"([^=\[{<]*)=(.*)", re.S)
+FIELD = re.compile(r"([^=\[{<]*)=(.*)", re.S)
 
 
 def split_parameters(template: str) -> list[str]:
@@ -44,14 +44,14 @@ def split_parameters(template: str) -> list[str]:
 
 def may_be_infobox(template: str) -> bool:
     """A cheap test that spares most templates the reading."""
-    return template.count("\n") >= MIN_FIELDS_BY_SHAPE or bool(_INFOBOX_NAME.search(_name(template)))
+    return template.count("\n") >= MIN_FIELDS_BY_SHAPE or bool(_INFOBOX_NAME.search(template_name(template)))
 
 
 def read_infobox(template: str) -> Content | None:
     """A row of key and value for each named parameter; None if the template is no infobox."""
-    name = _name(template)
+    name = template_name(template)
     parameters = split_parameters(template)[1:]
-    named = [field for field in map(_FIELD.match, parameters) if field]
+    named = [field for field in map(FIELD.match, parameters) if field]
     fields = {tidy(field[1]): field[2] for field in named}
     has_shape = (
         sum("\n" in field[0] for field in named) >= max(MIN_FIELDS_BY_SHAPE, len(parameters) / 2)
@@ -63,5 +63,10 @@ def read_infobox(template: str) -> Content | None:
     return Content("infobox", to_csv((key, plain_text(value)) for key, value in fields.items()), name)
 
 
-def _name(template: str) -> str:
+def is_named_for_other_use(name: str) -> bool:
+    """An infobox, a citation or a navigation box, and so no row of a table."""
+    return bool(_INFOBOX_NAME.search(name) or _OTHER_NAME.match(name))
+
+
+def template_name(template: str) -> str:
     return tidy(template[2:-2].partition("|")[0].replace("_", " "))

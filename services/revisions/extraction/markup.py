@@ -8,13 +8,16 @@ from linkmill.services.revisions.extraction.preprocessor import FOLDED_PIPE, TAB
 from linkmill.services.revisions.privacy import hide_editors
 
 _MARKUP = re.compile(f"[\\[<&{{\n{FOLDED_PIPE}{TABLE_PIPE}]|''|__|//")
-_INNERMOST_LINK = re.compile(r"\[\[([^\[\]|]*)(?:\|((?:[^\[\]]|\[(?!\[)[^\[\]]*\])*+))?\]\]")
+_INNERMOST_LINK = re.compile(r"\[\[(?!https?://)([^\[\]|]*)(?:\|((?:[^\[\]]|\[(?!\[)[^\[\]]*\])*+))?\]\]")
 _LINK_DEPTH = 2  # a link within a picture's caption
 _EXTERNAL_LINK = re.compile(r"\[((?:(?:https?|ftps?|ircs?):)?//[^\s\[\]<]++|mailto:[^\s\[\]<]++)([^\[\]]*+)\]")
 # The file namespace has a name in every language, but the file's ending gives it away.
-_FILE = re.compile(r"[^:]+:\s*(.+\.(?:jpe?g|png|gif|svg|webp|tiff?|bmp|og[gva]|webm|mp[34]|wav|pdf))", re.I)
-_EMPHASIS = re.compile(r"'{5}|'{3}(?!')|(?<!')''(?!')|__[A-Z]+__")
-_LINE_MARKER = re.compile(r"\n(?:[*#:;]+|-{4,})")
+# A link to Media:, in its many spellings, shows its label and not the file.
+_FILE = re.compile(
+    r"(?!m[eé]di|меди)[^:]+:\s*(.+\.(?:jpe?g|png|gif|svg|webp|tiff?|bmp|og[gva]|webm|mp[34]|wav|pdf))", re.I
+)
+_EMPHASIS = re.compile(r"'{5}(?!')|'{3}(?!')|(?<!')''(?!')|__[A-Z]+__")
+_LINE_MARKER = re.compile(r"\n(?:[*#:;]+|-{4,}|(={1,6})(.+)\1[ \t]*$)", re.M)
 _BLOCK_TAG = re.compile(r"</?(?:br|p|div|li|[uod]l|d[dt]|hr|h[1-6]|center|blockquote|poem)\b[^<>]*>", re.I)
 # MediaWiki shows any other tag as it is written: "<player name>" is text.
 _INLINE_TAG = re.compile(
@@ -34,7 +37,7 @@ def plain_text(wikitext: str) -> str:
         for _ in range(_LINK_DEPTH):
             text = _INNERMOST_LINK.sub(lambda link: _link_text(link, files), text)
         text = _EXTERNAL_LINK.sub(lambda link: link[2].strip() or link[1], text)
-    text = _EMPHASIS.sub("", _LINE_MARKER.sub(" ", text))
+    text = _EMPHASIS.sub("", _LINE_MARKER.sub(r" \2", text))
     if "<" in text:
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text))
     if "&" in text:
@@ -44,8 +47,9 @@ def plain_text(wikitext: str) -> str:
 
 
 def _link_text(link: re.Match[str], files: list[str]) -> str:
-    target = link[1].strip()
+    target = tidy(link[1])
     if ":" in target and (file := _FILE.fullmatch(target)):
-        files.append(file[1])
+        name = file[1].replace("_", " ")
+        files.append(name[0].upper() + name[1:])  # as MediaWiki spells a title
         return ""
     return link[2] or target.removeprefix(":")

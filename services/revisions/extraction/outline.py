@@ -1,9 +1,11 @@
 """Give each object the headings that stand above it."""
 
+import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from linkmill.services.revisions.model import HEADING_SEPARATOR, Content, Instance
+from linkmill.services.revisions.privacy import hide_ipv4
 
 
 class Heading(NamedTuple):
@@ -11,7 +13,12 @@ class Heading(NamedTuple):
     text: str
 
 
-Block = Heading | Content
+Block = Heading | Instance
+
+
+def found_in(source: str, content: Content) -> Instance:
+    """An object, yet without headings. A checksum of 32 bits would give away an IP address, so none goes into it."""
+    return Instance(content, markup=zlib.crc32(hide_ipv4(source).encode()))
 
 
 def under_headings(blocks: Iterable[Block]) -> list[Instance]:
@@ -19,8 +26,8 @@ def under_headings(blocks: Iterable[Block]) -> list[Instance]:
     levels: list[int] = []
     headings: tuple[str, ...] = ()
     for block in blocks:
-        if isinstance(block, Content):
-            instances.append(Instance(block, headings))
+        if isinstance(block, Instance):
+            instances.append(Instance(block.content, headings, block.markup))
             continue
         while levels and levels[-1] >= block.level:
             levels.pop()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from linkmill.services.revisions.extraction.grid import Cell, span, table
 from linkmill.services.revisions.extraction.markup import plain_text
+from linkmill.services.revisions.extraction.template_tables import template_rows
 from linkmill.services.revisions.memo import Memo
 from linkmill.services.revisions.model import Content
 
@@ -15,6 +16,7 @@ _SPAN = re.compile(r"""\b(row|col)span\s*=\s*["']?([^\s"']*)""", re.I | re.A)
 
 
 class _Row(NamedTuple):
+    built: list[tuple[Cell, ...]]  # the rows that templates build before these cells
     cells: tuple[Cell, ...]
     caption: str
 
@@ -30,12 +32,13 @@ class TableReader:
         """`source` lies between `{|` and `|}`, with templates folded and inner tables cut out."""
         rows = [self._rows[row] for row in _ROW_START.split(source)]
         caption = next((row.caption for row in rows if row.caption), "")
-        return table([row.cells for row in rows if row.cells], caption)
+        return table([cells for row in rows for cells in (*row.built, row.cells) if cells], caption)
 
     def _read_row(self, source: str) -> _Row:
         cells = []
         caption = ""
-        for written in _CELL_START.split(source)[1:]:
+        lead, *lines = _CELL_START.split(source)
+        for written in lines:
             line, newline, continuation = written.partition("\n")
             if line.startswith("|+"):
                 caption = self._read_cell(line[2:], newline + continuation, is_header=False).text
@@ -44,7 +47,7 @@ class TableReader:
             *others, last = _HEADER_DIVIDER.split(line[1:]) if is_header else line[1:].split("||")
             cells += [self._read_cell(other, "", is_header) for other in others]
             cells.append(self._read_cell(last, newline + continuation, is_header))
-        return _Row(tuple(cells), caption)
+        return _Row(template_rows(lead) if "\n{{" in lead else [], tuple(cells), caption)
 
     def _read_cell(self, line: str, continuation: str, is_header: bool) -> Cell:
         attributes, pipe, text = line.partition("|")

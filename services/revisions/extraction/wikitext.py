@@ -5,14 +5,16 @@ Work is remembered at three levels: by section, by object, and by row or item.
 
 import re
 from bisect import bisect
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from operator import itemgetter
 
-from linkmill.services.revisions.extraction.grid import to_csv
 from linkmill.services.revisions.extraction.infobox import may_be_infobox, read_infobox, split_parameters
 from linkmill.services.revisions.extraction.markup import plain_text
-from linkmill.services.revisions.extraction.outline import Block, Heading, under_headings
+from linkmill.services.revisions.extraction.outline import Block, Heading, found_in, under_headings
 from linkmill.services.revisions.extraction.preprocessor import TABLE_PIPE, fold, outer_templates, preprocess
+from linkmill.services.revisions.extraction.template_tables import Span, built_runs, built_table
+from linkmill.services.revisions.extraction.wikilist import ListReader, tagged_lists
 from linkmill.services.revisions.extraction.wikitable import TableReader
 from linkmill.services.revisions.memo import Memo
 from linkmill.services.revisions.model import Content, Instance
@@ -26,11 +28,12 @@ _REDIRECT = re.compile(rb"\s*#[^\s\[*#]+[ :]*\[\[[^\n]*(?!\n#)$", re.M)
 _LINE = re.compile(
     r"\n(?:(?P<heading>=.+=)[ \t\u200b]*(?=\n|\Z)"
     r"|(?P<list>[*#].*(?:\n[*#].*)*)"
+    r"|(?P<terms>;.*(?:\n(?:;|:(?![: \t]*+\{\|)).*)*)"
     r"|[ \t]*+:*+[ \t]*+(?P<open>\{\|)"
+    r"|(?P<opener>\{\{.*\}\})[ \t]*+(?=\n(?:\|[-+]|!))"
     r"|[ \t]*(?P<close>\|\}))"
 )
-_ITEM = re.compile(r"([*#:;]+)(.*)")
-_HOLDS_BLOCK = re.compile(rf"\n(?:[*#]|[ :]*\{{[{{|{TABLE_PIPE}])|\{{{TABLE_PIPE}")
+_HOLDS_BLOCK = re.compile(rf"\n(?:[*#;]|[ :]*\{{[{{|{TABLE_PIPE}])|\{{{TABLE_PIPE}|<[uod]l")
 _PARAMETER_NAME = re.compile(r"\A[\w\s-]*=")
 
 
@@ -45,6 +48,7 @@ class _OpenTable:
     start: int
     resume: int  # where its own text goes on, after the last inner table
     pieces: list[str] = field(default_factory=list)
+    is_guessed: bool = False  # a template opened it and may close it, so it ends with its section at the latest
 
 
 @dataclass(slots=True)
@@ -55,6 +59,17 @@ class _Lines:
     edges: list[int] = field(default_factory=list)  # the starts and ends of lists and outer tables, in turn
     is_open: bool = False
 
+    def is_in_object(self, offset: int) -> bool:
+        return bisect(self.edges, offset) % 2 == 1
+
+    def add(self, start: int, end: int, found: Instance | None) -> None:
+        """An object that lies outside all others."""
+        if found:
+            self.blocks.append((start, found))
+            place = bisect(self.edges, start)
+            if place == len(self.edges) or self.edges[place] >= end:
+                self.edges[place:place] = start, end
+
 
 class WikitextReader:
     """Reads the revisions of one page, in any order. What it remembers never changes a result."""
@@ -63,9 +78,10 @@ class WikitextReader:
         """On a page that editors sign, any IP address may be an anonymous editor's."""
         self._is_signed = is_signed
         self._sections = Memo(self._scan_section)
-        self._tables = Memo(TableReader().read)
-        self._infoboxes = Memo(read_infobox)
-        self._lists = Memo(self._read_list)
+        self._tables = _remembering(TableReader().read)
+        self._built_tables = _remembering(built_table)
+        self._infoboxes = _remembering(read_infobox)
+        self._lists = _remembering(ListReader().read)
         self._texts = Memo(plain_text)
 
     def read(self, text: bytes) -> list[Instance]:
@@ -93,13 +109,19 @@ class WikitextReader:
 
     def _scan(self, text: str, depth: int) -> _Scan:
         templates, is_template_open = outer_templates(text)
-        lines = self._scan_lines(fold(text, templates).replace(TABLE_PIPE, "|"))
+        folded = fold(text, templates).replace(TABLE_PIPE, "|")
+        lines = self._scan_lines(folded)
+        for tagged in tagged_lists(folded):
+            lines.is_open |= not tagged.is_closed
+            if tagged.lines and not lines.is_in_object(tagged.start):
+                lines.add(tagged.start, tagged.end, self._lists[tagged.lines])
+        rows = self._take_built_tables(text, templates, lines)
         found = lines.blocks
         for start, end in templates:
             template = text[start:end]
-            is_in_object = bisect(lines.edges, start) % 2 == 1
+            is_in_object = lines.is_in_object(start)
             # Within a list or a cell, only a template on a line of its own is more than a value.
-            if is_in_object and text[start - 1] != "\n":
+            if (is_in_object and text[start - 1] != "\n") or (start, end) in rows:
                 continue
             if may_be_infobox(template) and (infobox := self._infoboxes[template]):
                 found.append((start, infobox))
@@ -110,12 +132,24 @@ class WikitextReader:
         found.sort(key=itemgetter(0))
         return _Scan([block for _, block in found], lines.is_open or is_template_open)
 
+    def _take_built_tables(self, text: str, templates: list[Span], lines: _Lines) -> set[Span]:
+        """Returns the templates that are their rows."""
+        rows = set()
+        for run in built_runs(text, templates):
+            start, end = run[0][0], run[-1][1]
+            if not lines.is_in_object(start):
+                lines.add(start, end, self._built_tables[text[start:end]])
+            rows.update(run)
+        return rows
+
     def _scan_lines(self, text: str) -> _Lines:
         lines = _Lines()
         tables: list[_OpenTable] = []
         for line in _LINE.finditer(text):
             start, end = line.span()
             if line.lastgroup == "heading":
+                while tables and tables[0].is_guessed:
+                    self._close_table(text, start, start, tables, lines)
                 lines.blocks.append((start, self._read_heading(line["heading"])))
             elif line.lastgroup == "open":
                 if tables:
@@ -123,9 +157,12 @@ class WikitextReader:
                 tables.append(_OpenTable(start, resume=end))
             elif line.lastgroup == "close" and tables:
                 self._close_table(text, start, end, tables, lines)
-            elif line.lastgroup == "list" and not tables:
-                lines.blocks.append((start, self._lists[line["list"]]))
-                lines.edges += start, end
+            elif tables:
+                continue
+            elif line.lastgroup == "opener":  # rows follow a template, so it has opened a table
+                tables.append(_OpenTable(start, resume=end, is_guessed=True))
+            elif line.lastgroup in ("list", "terms"):
+                lines.add(start, end, self._lists[line[line.lastgroup]])
         lines.is_open = bool(tables)
         while tables:
             self._close_table(text, len(text), len(text), tables, lines)
@@ -133,10 +170,10 @@ class WikitextReader:
 
     def _close_table(self, text: str, start: int, end: int, tables: list[_OpenTable], lines: _Lines) -> None:
         closed = tables.pop()
-        content = self._tables["".join([*closed.pieces, text[closed.resume : start]])]
-        only_frames_others = closed.pieces and not content.csv.strip(',"\n')
-        if not only_frames_others:
-            lines.blocks.append((closed.start, content))
+        found = self._tables["".join([*closed.pieces, text[closed.resume : start]])]
+        # One without text is a table only if it is surely one, and does not just frame others.
+        if found and (found.content.csv.strip(',"\n') or not (closed.pieces or closed.is_guessed)):
+            lines.blocks.append((closed.start, found))
         if tables:
             tables[-1].resume = end
         else:
@@ -146,5 +183,6 @@ class WikitextReader:
         level = min(len(line) - len(line.lstrip("=")), len(line) - len(line.rstrip("=")))
         return Heading(level, self._texts[line[level:-level]])
 
-    def _read_list(self, source: str) -> Content:
-        return Content("list", to_csv((marker, self._texts[item]) for marker, item in _ITEM.findall(source)))
+
+def _remembering(read: Callable[[str], Content | None]) -> Memo[str, Instance | None]:
+    return Memo(lambda source: found_in(source, content) if (content := read(source)) else None)

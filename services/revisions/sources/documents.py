@@ -5,12 +5,11 @@ import re
 from collections.abc import Collection
 from datetime import datetime
 
-from selectolax.lexbor import LexborHTMLParser
-
+from linkmill.services.revisions.extraction.dom import parse
 from linkmill.services.revisions.model import Context, Revision
 from linkmill.services.revisions.page import Entry
 from linkmill.services.revisions.sources.wholeness import Ending, ending_of
-from linkmill.shared.errors import InputError
+from linkmill.shared.errors import InputError, LimitError
 from linkmill.shared.rdf.terms import storable
 from linkmill.shared.text import decode
 
@@ -66,6 +65,9 @@ def _is_error_page(html: str) -> bool:
     """Many servers send errors with status 200, and a saved file has no status. Such a page says so, and is short."""
     if not any(map(_ERROR_TITLE.search, _TITLE.findall(html))) and not _FORWARDING.search(html):
         return False
-    page = LexborHTMLParser(html)
+    try:
+        page = parse(html)
+    except LimitError:
+        return False  # extraction reports it
     page.strip_tags(["script", "style", "template", "svg", "nav", "header", "footer", "aside"])
     return not page.css_first("th") and len(" ".join(page.text().split())) < MAX_ERROR_CHARACTERS

@@ -1,8 +1,8 @@
 """Tell a folder that continues a stored history from another that only shares its name."""
 
-import csv
 from collections.abc import Iterable
 
+from linkmill.services.revisions.extraction.grid import from_csv
 from linkmill.services.revisions.extraction.readers import extract
 from linkmill.services.revisions.model import Snapshot
 from linkmill.services.revisions.page import Page
@@ -25,6 +25,5 @@ def refuse_namesake(page: Page, stored: Iterable[Snapshot]) -> None:
 def _labels(snapshots: Iterable[Snapshot]) -> set[str]:
     """The cells that start with a letter, below the headers: figures change, and headers are alike everywhere."""
     contents = {instance.content for snapshot in snapshots for instance in snapshot.instances}
-    lines = {line for content in contents for line in content.csv.split("\n")[content.header_rows :]}
-    short = (line for line in lines if len(line) < csv.field_size_limit())
-    return {cell for row in csv.reader(short) for cell in row if cell[:1].isalpha()}
+    rows = (row for content in contents for row in from_csv(content.csv)[content.header_rows :])
+    return {cell for row in rows for cell in row if cell[:1].isalpha()}

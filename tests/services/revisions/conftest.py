@@ -27,3 +27,10 @@ def folder(tmp_path):
         return tmp_path / "site"
 
     return write
+
+
+@pytest.fixture
+def no_archive(monkeypatch, tmp_path):
+    """A test reaches only the archive that it names, and has a cache of its own."""
+    monkeypatch.setenv("LINKMILL_ARCHIVE", "no-archive")
+    monkeypatch.setenv("LINKMILL_CACHE", str(tmp_path / "cache"))

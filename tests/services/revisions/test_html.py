@@ -8,6 +8,7 @@ def read(html):
     return HtmlReader().read(html.encode())
 
 
+LINKS = "<ul><li><a href=/a>a</a></ul>"
 PAGES = {
     "spans": ("<table><tr><td rowspan=2>a<td colspan=2>b<tr><td>c<td>d</table>", ["a,b,b\na,c,d\n"]),
     "breaks": ("<table><tr><td>a<br>b<p>c</p><b>d</b>e<script>x</script></table>", ["a b c de\n"]),
@@ -16,7 +17,15 @@ PAGES = {
     "presentation": ("<table role=presentation><tr><td>a</table>", []),
     "a list in a cell": ("<table><tr><td><ul><li>a<li>b</ul></table>", ["a b\n"]),
     "nested lists": ("<ul><li>a<ol><li>b</ol><li>c</ul>", ["*,a\n*#,b\n*,c\n"]),
-    "menus": ("<nav><ul><li>a</ul></nav><div class=main-menu><ul><li>b</ul></div><footer><ol><li>c", []),
+    "menus": ("<nav><ul><li>a</ul></nav><div class=mainMenu><ul><li><a href=/>b</a></ul></div><footer><ol><li>c", []),
+    "a restaurant's menu": ("<ul class=menu><li>Soup</ul>", ["*,Soup\n"]),
+    "links in the text": (f"<div class=has-sidebar><main><h1>T</h1>{LINKS}</main></div>", ["*,a\n"]),
+    "links outside the text": (f"<main><h1>T</h1></main>{LINKS}<ul><li>b</ul>", ["*,b\n"]),
+    "links in the margin": (f"<h1>T</h1><div id=related-news><div><div><div>{LINKS}", []),
+    "contents": ("<ol><li><a href=#a>a</a></ol>", []),
+    "a navigation box": (f"<table class=navbox><tr><th>x<td>{LINKS}</table>", []),
+    "the archive's toolbar": ("<div id=wm-ipp><table><tr><td>Feb</table></div>", []),
+    "terms": ("<dl><dt>a<dd>b<ul><li>c</ul></dl><dl><dd><ul><li>d</ul></dl>", [";,a\n:,b\n:*,c\n", "*,d\n"]),
     "a picture alone": ("<table><tr><td><img alt=yes></table>", ["yes\n"]),
 }
 
@@ -31,6 +40,20 @@ def test_a_table_has_its_caption_and_headings():
     assert (found.content.kind, found.content.caption, found.headings) == ("infobox", "C", ("A", "B"))
 
 
-def test_nesting_past_the_limit_is_refused():
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<div>" * 600 + "<ul><li>a",
+        "<ul><li>" * 200_000 + "</ul>" * 200_000,
+        "<p>" + "".join(f"<b id={number}>" for number in range(400)) + "<p>x" * 100_000,
+    ],
+    ids=["deep", "very deep", "reopened"],
+)
+def test_nesting_past_the_limit_is_refused(html):
     with pytest.raises(LimitError, match="nested"):
-        read("<div>" * 600 + "<ul><li>a")
+        read(html)
+
+
+def test_an_edit_to_markup_alone_changes_only_the_checksum():
+    (plain,), (bold,) = read("<ul><li>a</ul>"), read("<ul><li><b>a</b></ul>")
+    assert (plain.content, plain.markup != bold.markup) == (bold.content, True)

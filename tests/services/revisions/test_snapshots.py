@@ -40,6 +40,9 @@ def test_another_encoding_is_no_change(folder, store):
         ("2021-01-02.html", "", "empty"),
         ("2021-01-02.html", "Service unavailable", "not HTML"),
         ("2021-01-02.html", PAGE[:15], "cut off"),
+        ("2021-01-02.html", "<html><title>404 Not Found</title><ul><li>Try the search</ul></html>", "error"),
+        ("2021-01-02.html", "<html><title>Stadt</title><h1>Seite nicht gefunden</h1></html>", "error"),
+        ("2021-01-02.html", '<html><meta http-equiv=refresh content="0; url=/new"></html>', "forwarding"),
         ("latest.html", PAGE, "no date"),
     ],
 )
@@ -97,10 +100,12 @@ def test_a_lone_file_is_refused_wherever_it_is_cut(folder, store):
         ["<!doctype html><title>Page</title><table><tr><td><b>a</td></tr></table>"],
         ["<html><body><ul><li>a<li>b</ul><script>'<div>'</script>"],
         ["<html><body><ul><li>a</li></ul>"] * 2,
+        ["<html><title>Error rates</title><table><tr><th>Line<td>2%</table></html>"],
+        ["<html><title>Route 404 timetable</title><ul><li>9:00</ul></html>"],
     ],
-    ids=["fragment", "minified", "habit"],
+    ids=["fragment", "minified", "habit", "about errors", "a number"],
 )
-def test_a_whole_page_needs_no_end_tag(folder, store, texts):
+def test_a_whole_page_is_not_taken_for_a_failure(folder, store, texts):
     report = track(folder({f"2024-01-0{day}.html": text for day, text in enumerate(texts, 1)}), store)
     assert (report.problems, report.summary.versions) == ([], 1)
 

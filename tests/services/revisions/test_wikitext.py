@@ -34,7 +34,13 @@ TABLES = {
     "escaped pipes": ("{|\n| <nowiki>a || [[b]]</nowiki>\n|}", ["a || [[b]]\n"]),
     "stray italics": ("{|\n| ''a\n|-\n| b''\n|}", ["a\nb\n"]),
     "only shown as an example": ("<pre>\n{|\n| a\n|}\n</pre><!--\n{|\n| a\n|}-->", []),
-    "a heading inside": ("{|\n| a\n== H ==\n| b\n|}", ["a == H ==,b\n"]),
+    "a heading inside": ("{|\n| a\n== H ==\n| b\n|}", ["a H,b\n"]),
+    "opened by a template": ("{{Kopf|x}}\n|-\n| a || b\n|}\nprose", ["a,b\n"]),
+    "opened and closed by templates": ("{{Kopf}}\n! a\n{{Fuss}}\n== H ==\nprose", ["a {{Fuss}}\n"]),
+    "rows from templates": ("{|\n! a !! b\n|-\n{{Row|1|[[x|2]]}}\n{{Row|3|k=4}}\n|}", ["a,b\n1,2\n3,4\n"]),
+    "built by templates": (
+        "{{Top}}\n{{R|a=1|b=2}}\n{{R|b=4|a=3}}\n{{R|a=5|c=6}}\n{{Foot}}", ["a,b,c\n1,2,\n3,4,\n5,,6\n"]),
+    "citations in a frame": ("{{refbegin}}\n" + "{{cite web|a=1|b=2}}\n" * 3 + "{{refend}}", []),
 }  # fmt: skip
 
 
@@ -59,6 +65,13 @@ LISTS = {
     "in columns": ("{{columns|width=2|\n* a\n* b\n}}", ["*,a\n*,b\n"]),
     "in a cell": ("{|\n|\n* a\n{{plainlist|\n* b}}\n|}", []),
     "in an infobox": ("{{Infobox x\n|a=\n* b\n}}", []),
+    "terms": ("; a\n: b\n; [[x:c|c]] : http://d", [";,a\n:,b\n;,c\n:,http://d\n"]),
+    "a term as a small heading": ("; a:\n* b\n: indented", ["*,b\n"]),
+    "tags": (
+        "x <ul>\n<li>a<ol><li>b</li></ol>\n<li class=c>[[d]]</ul> y <dl><dt>e<dd>f",
+        ["*,a\n*#,b\n*,d\n", ";,e\n:,f\n"],
+    ),
+    "tags in a cell": ("{|\n| <ul><li>a</ul> || b\n|}", []),
     "a redirect": ("#WEITERLEITUNG [[Ziel]]", []),
     "links first on the page": ("#[[a]]\n#[[b]]", ["#,a\n#,b\n"]),
 }
@@ -86,7 +99,8 @@ def test_an_infobox_is_known_by_its_shape(name, count):
         ("'''''a''''' [[b]]s [https://example.org c d]", "a bs c d"),
         ("a<br/>b&nbsp;<span style='x'>c</span> <name> R&D &copy", "a b c <name> R&D &copy"),
         ("[[Datei:Flag.svg|20px|The [[flag]]]] Peru", "Peru"),
-        ("[[File:Yes.png|20px]]", "Yes.png"),
+        ("[[File:yes_sign.png|20px]]", "Yes sign.png"),
+        ("[[Media:Talk.pdf|slides]] [[https://example.org page]]", "slides [page]"),
         ("[[Special:Contributions/192.0.2.1|192.0.2.1]] pings 198.51.100.7", "(IP address) pings 198.51.100.7"),
     ],
 )
@@ -106,6 +120,7 @@ def test_deep_nesting_needs_no_deep_stack():
 
 PIECES = ["\n== H ==\n", "\n=", "\n{|", "\n|}", "\n|-", "\n| a", "\n! b", "\n* c", "{{", "}}", "{{Infobox|k=", "|"]
 PIECES += ["<!--", "-->", "<ref>", "</ref>", "<nowiki>", "</nowiki>", "<table><td>", "</table>", "[[", "]]", "é", "\n"]
+PIECES += ["<ul><li>", "</ul>", "\n; t", "\n: d", "\n{{r|1|2}}"]
 
 
 @settings(max_examples=500)
