@@ -2,6 +2,7 @@
 
 import heapq
 import io
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,11 +12,13 @@ import click
 
 from linkmill.services import revisions
 from linkmill.services.cli.jobs import finish, run_job
-from linkmill.services.cli.options import PATH, Command, Where, job_options, out_option
+from linkmill.services.cli.options import Command, Where, allow_host_option, job_options, out_option, refuse_with_server
 from linkmill.services.cli.output import ending_of, replacing
 from linkmill.services.cli.terminal import print_table, say, suggest
 from linkmill.services.revisions import METHODS, InstanceRow, TrackedPage, TrackSettings, TrackSummary
-from linkmill.shared.inputs import read_input
+from linkmill.services.revisions.model import KINDS
+from linkmill.services.revisions.settings import SOURCES
+from linkmill.services.revisions.sources.access import WAYBACK_MACHINE, WebAccess, is_url
 from linkmill.shared.monitor import Monitor, Report
 
 ENDINGS = (".csv",)
@@ -27,11 +30,29 @@ def _setting(flag: str, metavar: str, text: str) -> Callable[[Command], Command]
     return click.option(flag, metavar=metavar, default=default, help=text)
 
 
+def _path_or_url(argument: str) -> Path | str:
+    return argument if is_url(argument) else Path(argument)
+
+
 @click.command("track")
-@click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@click.argument("inputs", metavar="PATH|URL...", type=_path_or_url, nargs=-1, required=True)
 @out_option(ENDINGS, "a row for each object in each revision")
 @click.option("--name", metavar="NAME", help="Store the history under this name, not the wiki's or the folder's.")
 @click.option("--replace", is_flag=True, help="Drop what is stored of these pages, instead of adding to it.")
+@click.option(
+    "--source",
+    type=click.Choice(SOURCES),
+    default=TrackSettings.source,
+    help="What a URL is. `auto` tells a wiki's page from a CKAN portal; `archive` asks the Wayback Machine.",
+)
+@click.option(
+    "--archive",
+    metavar="URL",
+    envvar="LINKMILL_ARCHIVE",
+    default=WAYBACK_MACHINE,
+    help="The web archive for --source archive.",
+)
+@allow_host_option
 @click.option("--method", type=click.Choice(METHODS), default=TrackSettings.method, help="How to match objects.")
 @_setting("--window", "N", "Compare with this many of an object's latest versions.")
 @_setting("--decay", "0..1", "Multiply a similarity by this for each version of age.")
@@ -40,35 +61,49 @@ def _setting(flag: str, metavar: str, text: str) -> Callable[[Command], Command]
 @_setting("--strict-threshold", "0..1", "The least similarity in the second stage.")
 @_setting("--relaxed-threshold", "0..1", "The least containment in the third stage.")
 @job_options
-def command(paths: tuple[Path, ...], out: Path | None, where: Where, **choices: Any) -> None:
-    """Follow tables, lists and infoboxes through the revisions of their pages.
+def command(
+    inputs: tuple[Path | str, ...],
+    out: Path | None,
+    archive: str,
+    allow_host: tuple[str, ...],
+    where: Where,
+    **choices: Any,
+) -> None:
+    """Follow tables, lists, infoboxes and datasets through their revisions.
 
-    A PATH is a MediaWiki export (XML: plain, zst, gz, bz2 or xz), a folder of one page's HTML files with
-    a date in each name, or a folder of either. Revisions are added to those already stored.
+    A PATH is a MediaWiki export (XML: plain, 7z, bz2, gz, xz, zip or zst), a WARC file, a folder of one page's
+    HTML files with a date in each name, a portal's dated folders of CSV, TSV and Excel files, or a folder of
+    any of these. A URL is a wiki's page, a CKAN portal, or a page in the Wayback Machine.
+    Revisions are added to those already stored.
 
     \b
     Examples:
       linkmill track pages-meta-history.xml.bz2
       linkmill track saved-pages/fares --out instances.csv
+      linkmill track https://en.wikipedia.org/wiki/List_of_tallest_dams
+      linkmill track https://example.org/fares --source archive
     """
-    settings = TrackSettings(**choices)
-    inputs = [read_input(path) for path in paths]
+    from linkmill.services.revisions.sources.reading import gather
+
+    refuse_with_server(where, "archive", "allow_host")
+    files, settings = gather(inputs, TrackSettings(**choices))
+    web = WebAccess(archive, allow_host)
 
     def remote(server: str, monitor: Monitor[TrackedPage]) -> Report[TrackedPage, TrackSummary]:
         from linkmill.services.revisions.rpc import ROLE, TRACK
         from linkmill.shared.rpc.job_client import call_job
 
-        return call_job(server, TRACK, settings, {ROLE: inputs}, monitor)
+        return call_job(server, TRACK, settings, {ROLE: files}, monitor)
 
     with _opened(out) as file:
         results = _Results(file)
         report = run_job(
             where,
-            local=lambda store, monitor: revisions.track(inputs, store, settings, monitor=monitor),
+            local=lambda store, monitor: revisions.track(files, store, settings, web=web, monitor=monitor),
             remote=remote,
             on_results=results.take,
         )
-    _summarise(report.summary, results.most_changed)
+    _summarise(report.summary, results)
     if out:
         say("", f"Wrote {out}.")
     if report.summary.versions:
@@ -89,6 +124,7 @@ class _Results:
     def __init__(self, file: IO[str] | None) -> None:
         self._file = file
         self.most_changed: list[_Changed] = []
+        self.kinds: Counter[str] = Counter()
         self._write(iter([InstanceRow._fields]))
 
     def take(self, pages: Sequence[TrackedPage]) -> None:
@@ -97,6 +133,7 @@ class _Results:
             for page in pages
             for tracked in page.objects
         ]
+        self.kinds.update(tracked.kind for tracked in changed)
         self.most_changed = heapq.nlargest(SHOWN_OBJECTS, self.most_changed + changed)
         self._write(row for page in pages for row in page.instances())
 
@@ -121,23 +158,22 @@ def _opened(out: Path | None) -> Iterator[IO[str] | None]:
             text.detach()  # flushes, and leaves the closing to `replacing`
 
 
-def _summarise(summary: TrackSummary, most_changed: list[_Changed]) -> None:
-    remarks = []
+def _summarise(summary: TrackSummary, results: _Results) -> None:
+    kinds, remarks = results.kinds, []
     if summary.new_revisions != summary.revisions:
         remarks.append(f"{summary.new_revisions:,} new")
     if summary.hidden_revisions:
         remarks.append(f"{summary.hidden_revisions:,} without text")
-    read = f"{_count(summary.pages, 'page')} through {_count(summary.revisions, 'revision')}"
+    pages = _count(summary.pages, "portal" if list(kinds) == ["dataset"] else "page")
+    read = f"{pages} through {_count(summary.revisions, 'revision')}"
     say(f"Tracked {read} ({', '.join(remarks)})." if remarks else f"Tracked {read}.")
     if not summary.versions:
         say("Found no tables, lists or infoboxes.")
         return
-    say(
-        f"Found {_count(summary.tables, 'table')}, {_count(summary.lists, 'list')} and "
-        f"{_count(summary.infoboxes, 'infobox', 'es')}, in {_count(summary.versions, 'version')}. Most changed:",
-        "",
-    )
-    print_table(_Changed._fields, most_changed)
+    nouns = [_count(kinds[kind], kind, "es" if kind == "infobox" else "s") for kind in KINDS if kinds[kind]]
+    found = " and ".join(filter(None, [", ".join(nouns[:-1]), nouns[-1]]))
+    say(f"Found {found}, in {_count(summary.versions, 'version')}. Most changed:", "")
+    print_table(_Changed._fields, results.most_changed)
 
 
 def _count(number: int, noun: str, ending: str = "s") -> str:

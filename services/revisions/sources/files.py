@@ -44,16 +44,6 @@ class _Folder:
     files: dict[Path, DatedFile] = field(default_factory=dict)  # by path, so that none comes twice
 
 
-def read_inputs(inputs: Sequence[Input], name: str | None, spool: Spool, monitor: Monitor[Any]) -> None:
-    """Spool all that can be read. What cannot is a problem, or an error if nothing else is left."""
-    errors = read_files(inputs, name, spool, monitor)
-    fatal = None if spool.contexts() or not errors else errors.pop()
-    for error in errors:
-        monitor.problem(str(error))
-    if fatal:
-        raise fatal
-
-
 def read_files(inputs: Sequence[Input], name: str | None, spool: Spool, monitor: Monitor[Any]) -> list[InputError]:
     """Spool all that can be read, and return what could not."""
     reading = _Reading(name, spool, monitor)

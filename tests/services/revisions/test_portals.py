@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from linkmill.services.revisions import TrackSettings, track
@@ -44,3 +45,26 @@ def test_one_snapshot_is_added_under_the_name_of_its_portal(folder, store):
 def test_data_files_without_a_dated_folder_are_refused(folder, store):
     with pytest.raises(InputError, match=r"beds\.csv: it is in no dated folder"):
         track(folder({"beds.csv": BEDS}), store)
+
+
+def test_each_sheet_of_a_workbook_is_a_dataset(folder, store):
+    site = folder({"2024-01-01/beds.csv": BEDS, "2024-02-01/city.xlsx": ""})
+    book = openpyxl.Workbook()
+    for name, text in {"Beds": BEDS, "Buses": BUSES}.items():
+        sheet = book.create_sheet(name)
+        for line in text.splitlines():
+            sheet.append([int(cell) if cell.isdigit() else cell for cell in line.split(",")])
+    book.save(site / "2024-02-01/city.xlsx")
+    report = track(site, store)
+    assert [name for *_, name in rows(report)] == ["beds.csv", "city.xlsx#Beds", "city.xlsx#Buses"]
+    assert report.summary.versions == 2
+
+
+@pytest.mark.parametrize("bad", ["", "<html>Not found</html>", "Service unavailable", BEDS[:-4], b"PK\x03\x04"])
+def test_an_unreadable_file_is_reported_and_deletes_nothing_until_it_is_mended(folder, store, bad):
+    track(folder({"2024-01-01/beds.csv": BEDS, "2024-01-01/buses.csv": BUSES}), store)
+    day = folder({"2024-02-01/beds.csv": bad, "2024-02-01/buses.csv": BUSES}) / "2024-02-01"
+    report = track(day, store, TrackSettings(name="site"))
+    assert (len(rows(report)), report.summary.versions) == (4, 2)
+    assert "2024-02-01/beds.csv" in report.problems[0]
+    assert track(folder({"2024-02-01/beds.csv": BEDS.replace("12", "14")}), store).summary.versions == 3
