@@ -21,10 +21,12 @@ from .histories.reading import (
 )
 from .job import track
 from .results import InstanceRow, Stay, TrackedObject, TrackedPage, TrackSummary
-from .settings import METHODS, TrackSettings
+from .settings import METHODS, SOURCES, TrackSettings
+from .sources.access import WebAccess
 
 __all__ = [
     "METHODS",
+    "SOURCES",
     "CellHistory",
     "InstanceRow",
     "ObjectHistory",
@@ -39,6 +41,7 @@ __all__ = [
     "TrackedObject",
     "TrackedPage",
     "VersionDiff",
+    "WebAccess",
     "cell_history",
     "cell_volatility",
     "diff_versions",

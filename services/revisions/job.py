@@ -1,31 +1,32 @@
 """The `track` job: read the pages, follow each one's objects, publish their identity graphs."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
 from functools import partial
-from operator import add
 
+from linkmill.services.revisions.clashes import refuse_clash
 from linkmill.services.revisions.graph.editors import editors_without_revisions
 from linkmill.services.revisions.graph.iris import editors_iri, history_iri
-from linkmill.services.revisions.graph.reading import stored_digests, stored_history
+from linkmill.services.revisions.graph.reading import has_wiki, stored_digests, stored_history
+from linkmill.services.revisions.history import History
+from linkmill.services.revisions.intake import Intake
 from linkmill.services.revisions.model import Context
-from linkmill.services.revisions.page import Page
+from linkmill.services.revisions.publishing import BATCH_PAGES, Reporter, batches, publish
 from linkmill.services.revisions.results import TrackedPage, TrackSummary
 from linkmill.services.revisions.settings import TrackSettings
-from linkmill.services.revisions.sources.files import read_inputs
+from linkmill.services.revisions.sources.access import WebAccess
 from linkmill.services.revisions.sources.namesakes import refuse_namesake
-from linkmill.services.revisions.sources.spool import Spool
-from linkmill.services.revisions.task import PageOutcome, PageTask, track_page
-from linkmill.shared.errors import ClashError, InputError, StaleError
-from linkmill.shared.inputs import Input, InputLike, read_input
+from linkmill.services.revisions.sources.reading import gather, read_sources
+from linkmill.services.revisions.task import PageTask, track_pages
+from linkmill.shared.cluster import Cluster
+from linkmill.shared.inputs import InputLike
 from linkmill.shared.monitor import Monitor, Report
 from linkmill.shared.runs import Run
-from linkmill.shared.store import BATCH_QUADS, Publication, Store
+from linkmill.shared.store import Publication, Store
 
-# A publication also ends at these, so that large contents and many small pages stay within memory.
-BATCH_CHARACTERS = 32 * 2**20
-BATCH_PAGES = 1000
+TASK_BYTES = 8 * 2**20
+"""Small pages share a Dask task up to this size: some tenths of a second, beside which its overhead is nothing."""
 
 _DEFAULTS = TrackSettings()
 
@@ -35,118 +36,112 @@ def track(
     store: Store,
     settings: TrackSettings = _DEFAULTS,
     *,
+    web: WebAccess | None = None,
+    scheduler: str | None = None,
     monitor: Monitor[TrackedPage] | None = None,
 ) -> Report[TrackedPage, TrackSummary]:
-    """Follow the tables, lists and infoboxes of MediaWiki exports and of folders of dated HTML files.
+    """Follow the tables, lists, infoboxes and datasets of wikis, web pages and portals.
 
-    Revisions are added to what the store holds of a page, whether they are newer or older. Each page is
-    stored whole or not at all. A clash raises `ClashError` before anything is stored. Memory grows with
-    the distinct contents of the largest page, not with its text.
+    Revisions are added to what the store holds of a page, whether they are newer or older. Each page is stored
+    whole or not at all, and a run that is stopped keeps those that it stored. A clash with the store raises
+    `ClashError` before any page of that wiki is stored. Memory grows with the distinct contents of the largest
+    page, not with its text. `scheduler` is the address of a Dask scheduler. The monitor hears of progress, notes
+    and problems from a second thread too.
     """
     monitor = monitor or Monitor()
-    given = [read_input(one) for one in ([inputs] if isinstance(inputs, Input | str | os.PathLike) else inputs)]
-    if not given:
-        raise InputError("name a MediaWiki export or a folder of dated HTML files")
+    given, settings = gather(inputs, settings)
     run = Run(store, monitor, job="track", method=settings.method, settings=settings, inputs=given)
-    with Spool() as spool:
-        read_inputs(given, settings.name, spool, monitor)
-        editor_graphs = set()  # those that may lose an editor
-        for context, version in _graph_versions(store, spool.contexts()):
-            monitor.check()
-            page = spool.page(context)
-            stored = stored_digests(store, context) if version and not settings.replace else {}
-            _refuse_clash(page, stored)
-            if stored and settings.name is None and page.is_named_by_folder and page.ids().isdisjoint(stored):
-                refuse_namesake(page, stored_history(store, context).snapshots())
-            if version and context.site:
-                editor_graphs.add(editors_iri(store.base_iri, context))
-        summary = _track_pages(spool, store, settings, run, monitor)
-    unused = [editors_without_revisions(store, graph) for graph in editor_graphs]
+    with Cluster(scheduler, monitor, processes=True) as cluster, Intake() as intake, Reporter(monitor) as reporter:
+        tracking = _Tracking(store, settings, run, monitor, cluster, intake, reporter)
+        read = partial(read_sources, given, settings, web or WebAccess(), store, intake, monitor)
+        again = tracking.round(tracking.first_tasks(read))
+        while again:
+            again = tracking.round(tracking.tasks(again))
+    unused = [editors_without_revisions(store, graph) for graph in tracking.editor_graphs]
     run.finish(Publication(remove=[graph for graph in unused if graph.size]))
-    return monitor.report(summary)
+    return monitor.report(reporter.summary)
 
 
-def _track_pages(
-    spool: Spool, store: Store, settings: TrackSettings, run: Run, monitor: Monitor[TrackedPage]
-) -> TrackSummary:
-    compute = partial(track_page, settings=settings, base_iri=store.base_iri, run_iri=run.iri)
-    summary = TrackSummary()
-    waiting = spool.contexts()
-    total = len(waiting)
+@dataclass
+class _Tracking:
+    store: Store
+    settings: TrackSettings
+    run: Run
+    monitor: Monitor[TrackedPage]
+    cluster: Cluster
+    intake: Intake
+    reporter: Reporter
+    editor_graphs: set[str] = field(default_factory=set)  # those that may lose an editor
+    _total: int | None = None  # of pages, once all are read and checked
+    _reopened: dict[Context, None] = field(default_factory=dict)
 
-    def tasks(contexts: list[Context]) -> Iterator[PageTask]:
-        for done, (context, version) in enumerate(_graph_versions(store, contexts), total - len(contexts)):
-            monitor.progress("Matching pages", done, total)
-            page = spool.page(context)
-            stored = stored_history(store, context) if version and not settings.replace else None
-            if stored:  # another run may have stored it since the check at the start
-                _refuse_clash(page, {known.id: known.sha256 for known in stored.revisions if known.sha256})
-            yield PageTask(page, stored, version)
+    def round(self, tasks: Iterator[PageTask]) -> list[Context]:
+        """Track and store pages. Return those to do again, since more input or another run has added to them."""
+        compute = partial(track_pages, settings=self.settings, base_iri=self.store.base_iri, run_iri=self.run.iri)
+        overtaken: list[Context] = []
+        outcomes = (outcome for group in self.cluster.map(compute, _groups(tasks)) for outcome in group)
+        with closing(outcomes):  # which ends the workers at once, if this fails
+            for batch in batches(outcomes):
+                if not publish(batch, self.run):
+                    overtaken += [outcome.context for outcome in batch]
+                elif self._total is None:
+                    self.reporter.hold(batch)
+                else:
+                    self.reporter.report(batch, self._reopened)
+                    self.monitor.progress("Matching pages", self.reporter.summary.pages, self._total)
+        again, self._reopened = {**self._reopened, **dict.fromkeys(overtaken)}, {}
+        return [context for context in again if context in self.intake]
 
-    while waiting:
-        outcomes, waiting = map(compute, tasks(waiting)), []
-        for batch in _batches(outcomes):
-            try:
-                _publish(batch, run)
-            except StaleError:  # another run added to one of these pages meanwhile: build on its work
-                waiting += [outcome.context for outcome in batch]
-                continue
-            for outcome in batch:
-                summary = TrackSummary(*map(add, astuple(summary), astuple(outcome.summary)))
-                for problem in outcome.problems:
-                    monitor.problem(problem)
-            monitor.results([outcome.result for outcome in batch])
-    monitor.progress("Matching pages", total, total)
-    return summary
+    def first_tasks(self, read: Callable[[], None]) -> Iterator[PageTask]:
+        """A wiki that the store does not know cannot clash with it, so its pages need not wait to be checked."""
+        for page in self.intake.early_pages(read, lambda site: not (self.settings.urls or has_wiki(self.store, site))):
+            refuse_clash(page, {})
+            yield PageTask(page, History(page.context, [], [], []), graph_version="")
+        contexts = self.intake.contexts()
+        waiting = [context for context in contexts if context not in self.intake.handed_out]
+        self._check(waiting)
+        self._reopened = dict.fromkeys(context for context in contexts if context in self.intake.reopened)
+        self._total = len(contexts)
+        self.reporter.release(self._reopened)
+        self.monitor.progress("Matching pages", self.reporter.summary.pages, self._total)
+        yield from self.tasks(waiting)
 
+    def tasks(self, contexts: list[Context]) -> Iterator[PageTask]:
+        for context, version in self._graph_versions(contexts):
+            page, stored = self.intake.page(context), History(context, [], [], [])
+            if version and not (self.settings.replace and context not in self.intake.handed_out):
+                stored = stored_history(self.store, context)
+            # Another run may have stored the page since it was checked.
+            refuse_clash(page, {one.id: one.sha256 for one in stored.revisions if one.sha256 and not one.unread})
+            if version and context.site:
+                self.editor_graphs.add(editors_iri(self.store.base_iri, context))
+            yield PageTask.of(page, stored, version)
 
-def _graph_versions(store: Store, contexts: list[Context]) -> Iterator[tuple[Context, str]]:
-    for start in range(0, len(contexts), BATCH_PAGES):
-        graphs = {history_iri(store.base_iri, page): page for page in contexts[start : start + BATCH_PAGES]}
-        versions = store.versions(*graphs)
-        yield from ((context, versions[graph]) for graph, context in graphs.items())
+    def _check(self, contexts: list[Context]) -> None:
+        for context, version in self._graph_versions(contexts):
+            page = self.intake.page(context)
+            stored = stored_digests(self.store, context) if version and not self.settings.replace else {}
+            refuse_clash(page, stored)
+            if stored and self.settings.name is None and page.is_named_by_folder and page.ids().isdisjoint(stored):
+                refuse_namesake(page, stored_history(self.store, context).snapshots())
 
-
-def _refuse_clash(page: Page, stored: dict[str, str]) -> None:
-    read: dict[str, str] = {}
-    for bundle in page.bundles:
-        for revision in bundle.revisions:
-            if not (digest := revision.sha256):
-                continue
-            where = f'{bundle.source}: revision {revision.id} of "{page.context}"'
-            if stored.get(revision.id, digest) != digest:
-                raise ClashError(
-                    f"{where} is already stored with other content; "
-                    "keep both with --name NAME, or drop the stored history with --replace"
-                )
-            if read.setdefault(revision.id, digest) != digest:
-                raise ClashError(
-                    f"{where} comes twice, with different content; track each source apart, with its own --name"
-                )
-
-
-def _batches(outcomes: Iterable[PageOutcome]) -> Iterator[list[PageOutcome]]:
-    batch = []
-    quads = characters = 0
-    for outcome in outcomes:
-        batch.append(outcome)
-        if outcome.description:
-            quads += outcome.description.graph.size
-            characters += outcome.description.characters
-        if quads >= BATCH_QUADS or characters >= BATCH_CHARACTERS or len(batch) >= BATCH_PAGES:
-            yield batch
-            batch, quads, characters = [], 0, 0
-    if batch:
-        yield batch
+    def _graph_versions(self, contexts: list[Context]) -> Iterator[tuple[Context, str]]:
+        for start in range(0, len(contexts), BATCH_PAGES):
+            graphs = {history_iri(self.store.base_iri, page): page for page in contexts[start : start + BATCH_PAGES]}
+            versions = self.store.versions(*graphs)
+            for graph, context in graphs.items():
+                self.monitor.check()
+                yield context, versions[graph]
 
 
-def _publish(batch: list[PageOutcome], run: Run) -> None:
-    changed = [(outcome.description, outcome.graph_version) for outcome in batch if outcome.description]
-    if changed:
-        run.publish(
-            Publication(
-                replace=[description.graph for description, _ in changed],
-                add=[description.editors for description, _ in changed if description.editors.size],
-                expects={description.graph.name: version for description, version in changed},
-            )
-        )
+def _groups(tasks: Iterable[PageTask]) -> Iterator[list[PageTask]]:
+    group: list[PageTask] = []
+    size = 0
+    for task in tasks:
+        group.append(task)
+        size += task.size
+        if size >= TASK_BYTES:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group

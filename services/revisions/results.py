@@ -78,3 +78,4 @@ class TrackSummary:
     lists: int = 0
     infoboxes: int = 0
     versions: int = 0
+    datasets: int = 0

@@ -2,22 +2,44 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Self
 
 from linkmill.services.revisions.extraction.readers import extract
 from linkmill.services.revisions.graph.iris import history_iri, object_iri
 from linkmill.services.revisions.graph.writing import Description, describe
-from linkmill.services.revisions.history import Chain, History, build_history
-from linkmill.services.revisions.model import Context, Instance
-from linkmill.services.revisions.page import Page
+from linkmill.services.revisions.history import Chain, History, is_news, update_history
+from linkmill.services.revisions.model import Context
+from linkmill.services.revisions.page import Bundle, Entry, Page
 from linkmill.services.revisions.results import Stay, TrackedObject, TrackedPage, TrackSummary
 from linkmill.services.revisions.settings import TrackSettings
+
+REVISION_BYTES = 4000
+"""What a revision costs beside its text, as bytes of text."""
 
 
 @dataclass(frozen=True)
 class PageTask:
     page: Page
-    stored: History | None
+    stored: History  # empty for a new page, and for one that is replaced
     graph_version: str  # that `stored` was read from
+
+    @classmethod
+    def of(cls, page: Page, stored: History, graph_version: str) -> Self:
+        """Revisions that are already stored are left out, so no text is read twice."""
+        known = stored.by_id()
+        if known:
+            reported = (revision for bundle in page.bundles for revision in bundle.revisions)
+            news = {revision.id for revision in reported if is_news(revision, known.get(revision.id))}
+            page = _only(page, news)
+        return cls(page, stored, graph_version)
+
+    @property
+    def size(self) -> int:
+        """A measure of the work and the memory that it takes, in bytes of text."""
+        sizes = [size for bundle in self.page.bundles for size in bundle.sizes]
+        contents = sum(len(version.content.csv) for chain in self.stored.objects for version in chain.versions)
+        return sum(sizes) + contents + REVISION_BYTES * (len(sizes) + len(self.stored.revisions))
 
 
 @dataclass(frozen=True)
@@ -30,14 +52,30 @@ class PageOutcome:
     problems: list[str]
 
 
-def track_page(task: PageTask, *, settings: TrackSettings, base_iri: str, run_iri: str) -> PageOutcome:
-    context = task.page.context
-    earlier = task.stored.snapshots() if task.stored else []
+def track_pages(tasks: list[PageTask], *, settings: TrackSettings, base_iri: str, run_iri: str) -> list[PageOutcome]:
+    """One Dask task."""
+    return [_track_page(task, settings, base_iri, run_iri) for task in tasks]
+
+
+def _track_page(task: PageTask, settings: TrackSettings, base_iri: str, run_iri: str) -> PageOutcome:
+    context, stored = task.page.context, task.stored
     snapshots, problems = extract(task.page)
-    history = build_history(context, earlier + snapshots, settings)
-    description = None if history == task.stored else describe(history, base_iri, run_iri)
+    history, is_appended = update_history(stored, snapshots, settings)
+    description = None if history == stored else describe(history, base_iri, run_iri, stored if is_appended else None)
     result = _result(history, history_iri(base_iri, context))
-    return PageOutcome(context, task.graph_version, description, result, _summary(history, len(earlier)), problems)
+    return PageOutcome(context, task.graph_version, description, result, _summary(history, stored), problems)
+
+
+def _only(page: Page, ids: set[str]) -> Page:
+    bundles = []
+    for bundle in page.bundles:
+        is_wanted = [revision.id in ids for revision in bundle.revisions]
+        if all(is_wanted):
+            bundles.append(bundle)
+        elif any(is_wanted):
+            wanted = compress(zip(bundle.revisions, bundle.texts(), strict=True), is_wanted)
+            bundles.append(Bundle.of([Entry(page.context, bundle.markup, *one, bundle.source) for one in wanted]))
+    return Page(page.context, tuple(bundles))
 
 
 def _result(history: History, iri: str) -> TrackedPage:
@@ -53,7 +91,7 @@ def _stays(history: History, chain: Chain) -> tuple[Stay, ...]:
     stays: list[Stay] = []
     for version in chain.versions:
         for place, end in version.stretches(len(history.revisions)):
-            name = Instance(version.content, place.headings).name
+            name = version.instance(place).name
             if stays and (stays[-1].end, stays[-1].position, stays[-1].name) == (place.start, place.position, name):
                 stays[-1] = replace(stays[-1], end=end)
             else:
@@ -61,16 +99,17 @@ def _stays(history: History, chain: Chain) -> tuple[Stay, ...]:
     return tuple(stays)
 
 
-def _summary(history: History, stored_revisions: int) -> TrackSummary:
+def _summary(history: History, stored: History) -> TrackSummary:
     kinds = Counter(chain.kind for chain in history.objects)
     revisions = len(history.revisions) + len(history.hidden)
     return TrackSummary(
         pages=1,
         revisions=revisions,
-        new_revisions=revisions - stored_revisions,
+        new_revisions=revisions - len(stored.revisions) - len(stored.hidden),
         hidden_revisions=len(history.hidden),
         tables=kinds["table"],
         lists=kinds["list"],
         infoboxes=kinds["infobox"],
+        datasets=kinds["dataset"],
         versions=sum(len(chain.versions) for chain in history.objects),
     )

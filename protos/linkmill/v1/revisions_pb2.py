@@ -26,27 +26,27 @@ from linkmill.v1 import histories_pb2 as linkmill_dot_v1_dot_histories__pb2
 from linkmill.v1 import job_pb2 as linkmill_dot_v1_dot_job__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1blinkmill/v1/revisions.proto\x12\x0blinkmill.v1\x1a\x1blinkmill/v1/histories.proto\x1a\x15linkmill/v1/job.proto\"o\n\x0cTrackRequest\x12.\n\x08settings\x18\x01 \x01(\x0b\x32\x1a.linkmill.v1.TrackSettingsH\x00\x12\'\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x16.linkmill.v1.FileChunkH\x00\x42\x06\n\x04part\"\xe4\x02\n\rTrackSettings\x12\x13\n\x06method\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x11\n\x04name\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x0f\n\x07replace\x18\x03 \x01(\x08\x12\x13\n\x06window\x18\x04 \x01(\rH\x02\x88\x01\x01\x12\x12\n\x05\x64\x65\x63\x61y\x18\x05 \x01(\x01H\x03\x88\x01\x01\x12\x1a\n\rneighbourhood\x18\x06 \x01(\rH\x04\x88\x01\x01\x12\x1c\n\x0flocal_threshold\x18\x07 \x01(\x01H\x05\x88\x01\x01\x12\x1d\n\x10strict_threshold\x18\x08 \x01(\x01H\x06\x88\x01\x01\x12\x1e\n\x11relaxed_threshold\x18\t \x01(\x01H\x07\x88\x01\x01\x42\t\n\x07_methodB\x07\n\x05_nameB\t\n\x07_windowB\x08\n\x06_decayB\x10\n\x0e_neighbourhoodB\x12\n\x10_local_thresholdB\x13\n\x11_strict_thresholdB\x14\n\x12_relaxed_threshold\"\x8e\x01\n\rTrackResponse\x12&\n\x06status\x18\x01 \x01(\x0b\x32\x16.linkmill.v1.JobStatus\x12)\n\x07results\x18\x02 \x03(\x0b\x32\x18.linkmill.v1.TrackedPage\x12*\n\x07summary\x18\x03 \x01(\x0b\x32\x19.linkmill.v1.TrackSummary\"k\n\x0bTrackedPage\x12\x0b\n\x03iri\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\t\x12\x11\n\trevisions\x18\x03 \x03(\t\x12+\n\x07objects\x18\x04 \x03(\x0b\x32\x1a.linkmill.v1.TrackedObject\"^\n\rTrackedObject\x12\x0b\n\x03iri\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x10\n\x08versions\x18\x03 \x01(\r\x12 \n\x05stays\x18\x04 \x03(\x0b\x32\x11.linkmill.v1.Stay\"B\n\x04Stay\x12\r\n\x05start\x18\x01 \x01(\r\x12\x0b\n\x03\x65nd\x18\x02 \x01(\r\x12\x10\n\x08position\x18\x03 \x01(\r\x12\x0c\n\x04name\x18\x04 \x01(\t\"\xa5\x01\n\x0cTrackSummary\x12\r\n\x05pages\x18\x01 \x01(\x04\x12\x11\n\trevisions\x18\x02 \x01(\x04\x12\x15\n\rnew_revisions\x18\x03 \x01(\x04\x12\x18\n\x10hidden_revisions\x18\x04 \x01(\x04\x12\x0e\n\x06tables\x18\x05 \x01(\x04\x12\r\n\x05lists\x18\x06 \x01(\x04\x12\x11\n\tinfoboxes\x18\x07 \x01(\x04\x12\x10\n\x08versions\x18\x08 \x01(\x04\x32\xef\x06\n\x0fRevisionMatcher\x12\x42\n\x05Track\x12\x19.linkmill.v1.TrackRequest\x1a\x1a.linkmill.v1.TrackResponse(\x01\x30\x01\x12J\n\tListPages\x12\x1d.linkmill.v1.ListPagesRequest\x1a\x1e.linkmill.v1.ListPagesResponse\x12P\n\x0bListObjects\x12\x1f.linkmill.v1.ListObjectsRequest\x1a .linkmill.v1.ListObjectsResponse\x12_\n\x10GetObjectHistory\x12$.linkmill.v1.GetObjectHistoryRequest\x1a%.linkmill.v1.GetObjectHistoryResponse\x12S\n\x0c\x44iffVersions\x12 .linkmill.v1.DiffVersionsRequest\x1a!.linkmill.v1.DiffVersionsResponse\x12P\n\x0bGetObjectAt\x12\x1f.linkmill.v1.GetObjectAtRequest\x1a .linkmill.v1.GetObjectAtResponse\x12Y\n\x0eGetNaturalKeys\x12\".linkmill.v1.GetNaturalKeysRequest\x1a#.linkmill.v1.GetNaturalKeysResponse\x12\x62\n\x11GetCellVolatility\x12%.linkmill.v1.GetCellVolatilityRequest\x1a&.linkmill.v1.GetCellVolatilityResponse\x12Y\n\x0eGetCellHistory\x12\".linkmill.v1.GetCellHistoryRequest\x1a#.linkmill.v1.GetCellHistoryResponse\x12X\n\rFollowChanges\x12!.linkmill.v1.FollowChangesRequest\x1a\".linkmill.v1.FollowChangesResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1blinkmill/v1/revisions.proto\x12\x0blinkmill.v1\x1a\x1blinkmill/v1/histories.proto\x1a\x15linkmill/v1/job.proto\"\x92\x01\n\x0cTrackRequest\x12.\n\x08settings\x18\x01 \x01(\x0b\x32\x1a.linkmill.v1.TrackSettingsH\x00\x12\'\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x16.linkmill.v1.FileChunkH\x00\x12!\n\x05terms\x18\x03 \x01(\x0b\x32\x12.linkmill.v1.TermsB\x06\n\x04part\"\x92\x03\n\rTrackSettings\x12\x13\n\x06method\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x11\n\x04name\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x0f\n\x07replace\x18\x03 \x01(\x08\x12\x13\n\x06window\x18\x04 \x01(\rH\x02\x88\x01\x01\x12\x12\n\x05\x64\x65\x63\x61y\x18\x05 \x01(\x01H\x03\x88\x01\x01\x12\x1a\n\rneighbourhood\x18\x06 \x01(\rH\x04\x88\x01\x01\x12\x1c\n\x0flocal_threshold\x18\x07 \x01(\x01H\x05\x88\x01\x01\x12\x1d\n\x10strict_threshold\x18\x08 \x01(\x01H\x06\x88\x01\x01\x12\x1e\n\x11relaxed_threshold\x18\t \x01(\x01H\x07\x88\x01\x01\x12\x0c\n\x04urls\x18\n \x03(\t\x12\x13\n\x06source\x18\x0b \x01(\tH\x08\x88\x01\x01\x42\t\n\x07_methodB\x07\n\x05_nameB\t\n\x07_windowB\x08\n\x06_decayB\x10\n\x0e_neighbourhoodB\x12\n\x10_local_thresholdB\x13\n\x11_strict_thresholdB\x14\n\x12_relaxed_thresholdB\t\n\x07_source\"\x8e\x01\n\rTrackResponse\x12&\n\x06status\x18\x01 \x01(\x0b\x32\x16.linkmill.v1.JobStatus\x12)\n\x07results\x18\x02 \x03(\x0b\x32\x18.linkmill.v1.TrackedPage\x12*\n\x07summary\x18\x03 \x01(\x0b\x32\x19.linkmill.v1.TrackSummary\"k\n\x0bTrackedPage\x12\x0b\n\x03iri\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\t\x12\x11\n\trevisions\x18\x03 \x03(\t\x12+\n\x07objects\x18\x04 \x03(\x0b\x32\x1a.linkmill.v1.TrackedObject\"^\n\rTrackedObject\x12\x0b\n\x03iri\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x10\n\x08versions\x18\x03 \x01(\r\x12 \n\x05stays\x18\x04 \x03(\x0b\x32\x11.linkmill.v1.Stay\"B\n\x04Stay\x12\r\n\x05start\x18\x01 \x01(\r\x12\x0b\n\x03\x65nd\x18\x02 \x01(\r\x12\x10\n\x08position\x18\x03 \x01(\r\x12\x0c\n\x04name\x18\x04 \x01(\t\"\xb7\x01\n\x0cTrackSummary\x12\r\n\x05pages\x18\x01 \x01(\x04\x12\x11\n\trevisions\x18\x02 \x01(\x04\x12\x15\n\rnew_revisions\x18\x03 \x01(\x04\x12\x18\n\x10hidden_revisions\x18\x04 \x01(\x04\x12\x0e\n\x06tables\x18\x05 \x01(\x04\x12\r\n\x05lists\x18\x06 \x01(\x04\x12\x11\n\tinfoboxes\x18\x07 \x01(\x04\x12\x10\n\x08versions\x18\x08 \x01(\x04\x12\x10\n\x08\x64\x61tasets\x18\t \x01(\x04\x32\xef\x06\n\x0fRevisionMatcher\x12\x42\n\x05Track\x12\x19.linkmill.v1.TrackRequest\x1a\x1a.linkmill.v1.TrackResponse(\x01\x30\x01\x12J\n\tListPages\x12\x1d.linkmill.v1.ListPagesRequest\x1a\x1e.linkmill.v1.ListPagesResponse\x12P\n\x0bListObjects\x12\x1f.linkmill.v1.ListObjectsRequest\x1a .linkmill.v1.ListObjectsResponse\x12_\n\x10GetObjectHistory\x12$.linkmill.v1.GetObjectHistoryRequest\x1a%.linkmill.v1.GetObjectHistoryResponse\x12S\n\x0c\x44iffVersions\x12 .linkmill.v1.DiffVersionsRequest\x1a!.linkmill.v1.DiffVersionsResponse\x12P\n\x0bGetObjectAt\x12\x1f.linkmill.v1.GetObjectAtRequest\x1a .linkmill.v1.GetObjectAtResponse\x12Y\n\x0eGetNaturalKeys\x12\".linkmill.v1.GetNaturalKeysRequest\x1a#.linkmill.v1.GetNaturalKeysResponse\x12\x62\n\x11GetCellVolatility\x12%.linkmill.v1.GetCellVolatilityRequest\x1a&.linkmill.v1.GetCellVolatilityResponse\x12Y\n\x0eGetCellHistory\x12\".linkmill.v1.GetCellHistoryRequest\x1a#.linkmill.v1.GetCellHistoryResponse\x12X\n\rFollowChanges\x12!.linkmill.v1.FollowChangesRequest\x1a\".linkmill.v1.FollowChangesResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'linkmill.v1.revisions_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_TRACKREQUEST']._serialized_start=96
-  _globals['_TRACKREQUEST']._serialized_end=207
-  _globals['_TRACKSETTINGS']._serialized_start=210
-  _globals['_TRACKSETTINGS']._serialized_end=566
-  _globals['_TRACKRESPONSE']._serialized_start=569
-  _globals['_TRACKRESPONSE']._serialized_end=711
-  _globals['_TRACKEDPAGE']._serialized_start=713
-  _globals['_TRACKEDPAGE']._serialized_end=820
-  _globals['_TRACKEDOBJECT']._serialized_start=822
-  _globals['_TRACKEDOBJECT']._serialized_end=916
-  _globals['_STAY']._serialized_start=918
-  _globals['_STAY']._serialized_end=984
-  _globals['_TRACKSUMMARY']._serialized_start=987
-  _globals['_TRACKSUMMARY']._serialized_end=1152
-  _globals['_REVISIONMATCHER']._serialized_start=1155
-  _globals['_REVISIONMATCHER']._serialized_end=2034
+  _globals['_TRACKREQUEST']._serialized_start=97
+  _globals['_TRACKREQUEST']._serialized_end=243
+  _globals['_TRACKSETTINGS']._serialized_start=246
+  _globals['_TRACKSETTINGS']._serialized_end=648
+  _globals['_TRACKRESPONSE']._serialized_start=651
+  _globals['_TRACKRESPONSE']._serialized_end=793
+  _globals['_TRACKEDPAGE']._serialized_start=795
+  _globals['_TRACKEDPAGE']._serialized_end=902
+  _globals['_TRACKEDOBJECT']._serialized_start=904
+  _globals['_TRACKEDOBJECT']._serialized_end=998
+  _globals['_STAY']._serialized_start=1000
+  _globals['_STAY']._serialized_end=1066
+  _globals['_TRACKSUMMARY']._serialized_start=1069
+  _globals['_TRACKSUMMARY']._serialized_end=1252
+  _globals['_REVISIONMATCHER']._serialized_start=1255
+  _globals['_REVISIONMATCHER']._serialized_end=2134
 # @@protoc_insertion_point(module_scope)

@@ -27,21 +27,27 @@ class TrackRequest(_message.Message):
 
     SETTINGS_FIELD_NUMBER: _builtins.int
     CHUNK_FIELD_NUMBER: _builtins.int
+    TERMS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def settings(self) -> Global___TrackSettings: ...
     @_builtins.property
     def chunk(self) -> _job_pb2.FileChunk:
         """The role is `history`: any number of MediaWiki exports and folders of dated HTML files."""
 
+    @_builtins.property
+    def terms(self) -> _job_pb2.Terms:
+        """In the first message only."""
+
     def __init__(
         self,
         *,
         settings: Global___TrackSettings | None = ...,
         chunk: _job_pb2.FileChunk | None = ...,
+        terms: _job_pb2.Terms | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "settings", b"settings", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "settings", b"settings", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["settings", "chunk"]  # noqa: Y015
     _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
@@ -64,8 +70,10 @@ class TrackSettings(_message.Message):
     LOCAL_THRESHOLD_FIELD_NUMBER: _builtins.int
     STRICT_THRESHOLD_FIELD_NUMBER: _builtins.int
     RELAXED_THRESHOLD_FIELD_NUMBER: _builtins.int
+    URLS_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
     method: _builtins.str
-    """`paper`."""
+    """`combined` (the default), `paper`, `position` or `schema`. Fields 4 to 9 belong to `paper` and `schema`."""
     name: _builtins.str
     """Names the history in place of the wiki's or the folder's own name."""
     replace: _builtins.bool
@@ -82,6 +90,12 @@ class TrackSettings(_message.Message):
     """The least similarity in the second stage. Default 0.6."""
     relaxed_threshold: _builtins.float
     """The least containment in the third stage. Default 0.4."""
+    source: _builtins.str
+    """What the URLs are: `auto`, `wiki`, `ckan` or `archive`. The archive's address is the operator's choice."""
+    @_builtins.property
+    def urls(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Wiki pages, CKAN portals or archived pages to fetch. They may not lead to the server's private network."""
+
     def __init__(
         self,
         *,
@@ -94,10 +108,12 @@ class TrackSettings(_message.Message):
         local_threshold: _builtins.float | None = ...,
         strict_threshold: _builtins.float | None = ...,
         relaxed_threshold: _builtins.float | None = ...,
+        urls: _abc.Iterable[_builtins.str] | None = ...,
+        source: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_decay", b"_decay", "_local_threshold", b"_local_threshold", "_method", b"_method", "_name", b"_name", "_neighbourhood", b"_neighbourhood", "_relaxed_threshold", b"_relaxed_threshold", "_strict_threshold", b"_strict_threshold", "_window", b"_window", "decay", b"decay", "local_threshold", b"local_threshold", "method", b"method", "name", b"name", "neighbourhood", b"neighbourhood", "relaxed_threshold", b"relaxed_threshold", "strict_threshold", b"strict_threshold", "window", b"window"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_decay", b"_decay", "_local_threshold", b"_local_threshold", "_method", b"_method", "_name", b"_name", "_neighbourhood", b"_neighbourhood", "_relaxed_threshold", b"_relaxed_threshold", "_source", b"_source", "_strict_threshold", b"_strict_threshold", "_window", b"_window", "decay", b"decay", "local_threshold", b"local_threshold", "method", b"method", "name", b"name", "neighbourhood", b"neighbourhood", "relaxed_threshold", b"relaxed_threshold", "source", b"source", "strict_threshold", b"strict_threshold", "window", b"window"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decay", b"_decay", "_local_threshold", b"_local_threshold", "_method", b"_method", "_name", b"_name", "_neighbourhood", b"_neighbourhood", "_relaxed_threshold", b"_relaxed_threshold", "_strict_threshold", b"_strict_threshold", "_window", b"_window", "decay", b"decay", "local_threshold", b"local_threshold", "method", b"method", "name", b"name", "neighbourhood", b"neighbourhood", "relaxed_threshold", b"relaxed_threshold", "replace", b"replace", "strict_threshold", b"strict_threshold", "window", b"window"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decay", b"_decay", "_local_threshold", b"_local_threshold", "_method", b"_method", "_name", b"_name", "_neighbourhood", b"_neighbourhood", "_relaxed_threshold", b"_relaxed_threshold", "_source", b"_source", "_strict_threshold", b"_strict_threshold", "_window", b"_window", "decay", b"decay", "local_threshold", b"local_threshold", "method", b"method", "name", b"name", "neighbourhood", b"neighbourhood", "relaxed_threshold", b"relaxed_threshold", "replace", b"replace", "source", b"source", "strict_threshold", b"strict_threshold", "urls", b"urls", "window", b"window"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__decay: _TypeAlias = _typing.Literal["decay"]  # noqa: Y015
     _WhichOneofArgType__decay: _TypeAlias = _typing.Literal["_decay", b"_decay"]  # noqa: Y015
@@ -111,6 +127,8 @@ class TrackSettings(_message.Message):
     _WhichOneofArgType__neighbourhood: _TypeAlias = _typing.Literal["_neighbourhood", b"_neighbourhood"]  # noqa: Y015
     _WhichOneofReturnType__relaxed_threshold: _TypeAlias = _typing.Literal["relaxed_threshold"]  # noqa: Y015
     _WhichOneofArgType__relaxed_threshold: _TypeAlias = _typing.Literal["_relaxed_threshold", b"_relaxed_threshold"]  # noqa: Y015
+    _WhichOneofReturnType__source: _TypeAlias = _typing.Literal["source"]  # noqa: Y015
+    _WhichOneofArgType__source: _TypeAlias = _typing.Literal["_source", b"_source"]  # noqa: Y015
     _WhichOneofReturnType__strict_threshold: _TypeAlias = _typing.Literal["strict_threshold"]  # noqa: Y015
     _WhichOneofArgType__strict_threshold: _TypeAlias = _typing.Literal["_strict_threshold", b"_strict_threshold"]  # noqa: Y015
     _WhichOneofReturnType__window: _TypeAlias = _typing.Literal["window"]  # noqa: Y015
@@ -127,6 +145,8 @@ class TrackSettings(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__neighbourhood) -> _WhichOneofReturnType__neighbourhood | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__relaxed_threshold) -> _WhichOneofReturnType__relaxed_threshold | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__source) -> _WhichOneofReturnType__source | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__strict_threshold) -> _WhichOneofReturnType__strict_threshold | None: ...
     @_typing.overload
@@ -212,7 +232,7 @@ class TrackedObject(_message.Message):
     STAYS_FIELD_NUMBER: _builtins.int
     iri: _builtins.str
     kind: _builtins.str
-    """`table`, `list` or `infobox`."""
+    """`table`, `list`, `infobox` or `dataset`."""
     versions: _builtins.int
     """The number of its stretches of unchanged content."""
     @_builtins.property
@@ -281,6 +301,7 @@ class TrackSummary(_message.Message):
     LISTS_FIELD_NUMBER: _builtins.int
     INFOBOXES_FIELD_NUMBER: _builtins.int
     VERSIONS_FIELD_NUMBER: _builtins.int
+    DATASETS_FIELD_NUMBER: _builtins.int
     pages: _builtins.int
     revisions: _builtins.int
     new_revisions: _builtins.int
@@ -291,6 +312,7 @@ class TrackSummary(_message.Message):
     lists: _builtins.int
     infoboxes: _builtins.int
     versions: _builtins.int
+    datasets: _builtins.int
     def __init__(
         self,
         *,
@@ -302,10 +324,11 @@ class TrackSummary(_message.Message):
         lists: _builtins.int = ...,
         infoboxes: _builtins.int = ...,
         versions: _builtins.int = ...,
+        datasets: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["hidden_revisions", b"hidden_revisions", "infoboxes", b"infoboxes", "lists", b"lists", "new_revisions", b"new_revisions", "pages", b"pages", "revisions", b"revisions", "tables", b"tables", "versions", b"versions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["datasets", b"datasets", "hidden_revisions", b"hidden_revisions", "infoboxes", b"infoboxes", "lists", b"lists", "new_revisions", b"new_revisions", "pages", b"pages", "revisions", b"revisions", "tables", b"tables", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

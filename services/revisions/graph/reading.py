@@ -8,38 +8,59 @@ from urllib.parse import unquote
 from linkmill.services.revisions.graph.iris import history_iri
 from linkmill.services.revisions.history import Chain, History, Place, Version
 from linkmill.services.revisions.model import HEADING_SEPARATOR, Content, Context, Kind, Revision
-from linkmill.shared.rdf.namespaces import DCTERMS, LM, PROV, RDF, RDFS
-from linkmill.shared.rdf.terms import Term, iri
+from linkmill.shared.rdf.namespaces import DCTERMS, LM, PROV, RDFS
+from linkmill.shared.rdf.terms import Term, iri, literal
 from linkmill.shared.store import Store
 
 Properties = dict[Term, str]
 
+# Asking for these passes over the changes, which are half of a graph.
+_PREDICATES = (
+    *(LM.matching, PROV.wasGeneratedBy, DCTERMS.identifier, PROV.generatedAtTime, PROV.wasAttributedTo, LM.sha256),
+    *(LM.anonymous, RDFS.comment, LM.suppressed, LM.unread, LM.kind, PROV.specializationOf, LM.content, PROV.value),
+    *(LM.caption, LM.headerRows, LM.matchScore, LM.endRevision, LM.revision, LM.position, LM.headings, LM.move),
+    LM.markupChecksum,
+)
+
 
 def stored_digests(store: Store, context: Context) -> dict[str, str]:
-    """The SHA-256 of each stored revision's text, by its id."""
+    """The SHA-256 of each stored revision's text, by its id. One with unread files may come again, mended."""
     graph = iri(history_iri(store.base_iri, context))
-    rows = store.select(f"SELECT * {{ GRAPH {graph} {{ ?revision lm:sha256 ?digest ; dcterms:identifier ?id }} }}")
+    rows = store.select(
+        f"SELECT * {{ GRAPH {graph} {{ ?revision lm:sha256 ?digest ; dcterms:identifier ?id"
+        " FILTER NOT EXISTS { ?revision lm:unread ?file } } }"
+    )
     return {row["id"]: row["digest"] for row in rows}
 
 
+def has_wiki(store: Store, site: str) -> bool:
+    return bool(list(store.select(f"SELECT * {{ ?history lm:wiki {literal(site)} }} LIMIT 1")))
+
+
 def stored_history(store: Store, context: Context) -> History:
-    """One scan of the graph, which is one consistent state, and faster than joins with optional parts."""
+    """One query, which is one consistent state, and faster than joins with optional parts."""
     resources: defaultdict[str, Properties] = defaultdict(dict)
     moves: defaultdict[str, list[Properties]] = defaultdict(list)
-    graph = iri(history_iri(store.base_iri, context))
-    for subject, predicate, value in store.solutions(f"SELECT ?s ?p ?o {{ GRAPH {graph} {{ ?s ?p ?o }} }}"):
+    unread: defaultdict[str, list[str]] = defaultdict(list)
+    graph = history_iri(store.base_iri, context)
+    query = f"SELECT ?s ?p ?o {{ VALUES ?p {{ {' '.join(_PREDICATES)} }} GRAPH {iri(graph)} {{ ?s ?p ?o }} }}"
+    for subject, predicate, value in store.solutions(query):
         if (term := Term(str(predicate))) == LM.move:
             moves[subject.value].append(resources[value.value])
+        elif term == LM.unread:
+            unread[subject.value].append(value.value)
         else:
             resources[subject.value][term] = value.value
 
-    revisions = {name: _revision(found) for name, found in resources.items() if _is_a(found, LM.Revision)}
+    revisions = {
+        name: _revision(found, unread[name]) for name, found in resources.items() if DCTERMS.identifier in found
+    }
     ordered = sorted(revisions, key=lambda name: revisions[name].order)
     indexes = {name: index for index, name in enumerate(name for name in ordered if revisions[name].sha256)}
 
     versions: defaultdict[str, list[Version]] = defaultdict(list)
     for name, found in resources.items():
-        if _is_a(found, LM.Version):
+        if PROV.specializationOf in found:
             tracked = found[PROV.specializationOf]
             content = Content(
                 cast(Kind, resources[tracked][LM.kind]),
@@ -56,14 +77,12 @@ def stored_history(store: Store, context: Context) -> History:
         [revisions[name] for name in indexes],
         [revisions[name] for name in ordered if name not in indexes],
         sorted(chains, key=lambda chain: chain.origin),
+        resources[graph].get(LM.matching, ""),
+        resources[graph].get(PROV.wasGeneratedBy, ""),
     )
 
 
-def _is_a(properties: Properties, kind: Term) -> bool:
-    return f"<{properties.get(RDF.type)}>" == kind
-
-
-def _revision(properties: Properties) -> Revision:
+def _revision(properties: Properties, unread: list[str]) -> Revision:
     author = properties.get(PROV.wasAttributedTo)
     return Revision(
         id=properties[DCTERMS.identifier],
@@ -72,14 +91,17 @@ def _revision(properties: Properties) -> Revision:
         author=author and unquote(author.rpartition("/")[2]),
         anonymous=LM.anonymous in properties,
         comment=properties.get(RDFS.comment),
+        unread=tuple(sorted(unread)),
     ).without(properties.get(LM.suppressed, "").split())
 
 
 def _places(described: list[Properties], indexes: dict[str, int]) -> list[Place]:
     places = []
     headings: tuple[str, ...] = ()
+    markup = 0
     for properties in sorted(described, key=lambda properties: indexes[properties[LM.revision]]):
         if LM.headings in properties:  # a move names them only when they change
             headings = tuple(filter(None, properties[LM.headings].split(HEADING_SEPARATOR)))
-        places.append(Place(indexes[properties[LM.revision]], int(properties[LM.position]), headings))
+        markup = int(properties.get(LM.markupChecksum, markup))
+        places.append(Place(indexes[properties[LM.revision]], int(properties[LM.position]), headings, markup))
     return places

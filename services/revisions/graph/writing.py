@@ -1,4 +1,4 @@
-"""Describe a history in PROV-O."""
+"""Describe a history in PROV-O: all of it, or what it has gained since it was stored."""
 
 import hashlib
 from dataclasses import dataclass
@@ -7,17 +7,20 @@ from functools import cache
 from linkmill.services.revisions.graph.changes import describe_changes
 from linkmill.services.revisions.graph.iris import editors_iri, history_iri, object_iri
 from linkmill.services.revisions.history import Chain, History, Place, Version
-from linkmill.services.revisions.model import HEADING_SEPARATOR, Instance, Revision
+from linkmill.services.revisions.model import HEADING_SEPARATOR, Revision
 from linkmill.shared.rdf.graph import Graph
 from linkmill.shared.rdf.namespaces import DCTERMS, FOAF, LM, PROV, RDF, RDFS
 from linkmill.shared.rdf.terms import Term, iri, literal, mint
 
 _DIGEST_BYTES = 10  # 80 bits tell apart the contents of one page
+_NOWHERE = Place(0, 0, ())
 
 
 @dataclass(frozen=True)
 class Description:
     graph: Graph
+    outdated: Graph | None
+    """None if `graph` replaces what is stored. Otherwise it is added, and these triples are removed."""
     editors: Graph
     characters: int
     """The size of the contents, which the number of triples does not tell."""
@@ -30,23 +33,47 @@ class _RevisionTerms:
     author: Term | None
 
 
-def describe(history: History, base_iri: str, run_iri: str) -> Description:
-    return _Writer(history, base_iri).write(run_iri)
+def describe(history: History, base_iri: str, run_iri: str, stored: History | None) -> Description:
+    """If `stored` is given, the history must have been appended to it."""
+    return _Writer(history, base_iri, stored).write(run_iri)
 
 
 class _Writer:
-    def __init__(self, history: History, base_iri: str) -> None:
+    def __init__(self, history: History, base_iri: str, stored: History | None) -> None:
         self._history = history
+        self._stored = stored
+        self._since = len(stored.revisions) if stored else 0
         self._graph = Graph(history_iri(base_iri, history.context))
+        self._outdated = Graph(self._graph.name)
         self._editors = Graph(editors_iri(base_iri, history.context))
         self._page = iri(self._graph.name)
         self._authors: dict[str, Term] = {}
         self._contents: dict[str, Term] = {}
-        self._revisions: list[_RevisionTerms] = []
+        self._revisions: dict[int, _RevisionTerms] = {}
         self._literal = cache(literal)  # positions and headings repeat
 
     def write(self, run_iri: str) -> Description:
+        history, stored = self._history, self._stored or History(self._history.context, [], [], [])
+        self._header(run_iri)
+        for index in range(self._since, len(history.revisions)):
+            self._revisions[index] = self._revision(history.revisions[index])
+        stored_hidden = set(stored.hidden)
+        for revision in history.hidden:
+            if revision not in stored_hidden:
+                self._revision(revision)
+        stored_chains = {chain.origin: chain for chain in stored.objects}
+        for chain in history.objects:
+            self._object(chain, stored_chains.get(chain.origin))
+        describe_changes(self._graph, history, self._since)
+        characters = sum(map(len, self._contents))
+        return Description(self._graph, self._outdated if self._stored else None, self._editors, characters)
+
+    def _header(self, run_iri: str) -> None:
         context = self._history.context
+        self._graph.add(self._page, PROV.wasGeneratedBy, iri(run_iri))
+        if self._stored:
+            self._outdated.add(self._page, PROV.wasGeneratedBy, iri(self._stored.run))
+            return
         self._graph.describe(
             self._page,
             {
@@ -54,16 +81,9 @@ class _Writer:
                 RDFS.label: literal(str(context)),
                 DCTERMS.title: literal(context.title),
                 LM.wiki: _text(context.site),
-                PROV.wasGeneratedBy: iri(run_iri),
+                LM.matching: literal(self._history.matching),
             },
         )
-        self._revisions = [self._revision(revision) for revision in self._history.revisions]
-        for revision in self._history.hidden:
-            self._revision(revision)
-        for chain in self._history.objects:
-            self._object(chain)
-        describe_changes(self._graph, self._history)
-        return Description(self._graph, self._editors, sum(map(len, self._contents)))
 
     def _revision(self, revision: Revision) -> _RevisionTerms:
         terms = _RevisionTerms(
@@ -83,6 +103,7 @@ class _Writer:
                 RDFS.comment: _text(revision.comment),
                 LM.sha256: _text(revision.sha256),
                 LM.suppressed: _text(" ".join(revision.suppressed)),
+                LM.unread: list(map(literal, revision.unread)),
             },
         )
         return terms
@@ -93,54 +114,61 @@ class _Writer:
             self._editors.describe(author, {RDF.type: PROV.Agent, FOAF.name: literal(name)})
         return self._authors[name]
 
-    def _object(self, chain: Chain) -> None:
+    def _object(self, chain: Chain, stored: Chain | None) -> None:
         name = object_iri(self._graph.name, self._history, chain)
-        latest = chain.versions[-1]
-        self._graph.describe(
-            iri(name),
-            {
-                RDF.type: [LM.TrackedObject, PROV.Entity],
-                DCTERMS.isPartOf: self._page,
-                LM.kind: literal(chain.kind),
-                RDFS.label: _text(Instance(latest.content, latest.places[-1].headings).name),
-            },
-        )
-        predecessor = None
-        for number, version in enumerate(chain.versions, start=1):
-            predecessor = self._version(f"{name}/{number}", version, iri(name), predecessor)
+        tracked = iri(name)
+        if stored is None:
+            self._graph.describe(
+                tracked,
+                {RDF.type: [LM.TrackedObject, PROV.Entity], DCTERMS.isPartOf: self._page, LM.kind: literal(chain.kind)},
+            )
+        if (label := _label(chain)) != (old_label := _label(stored) if stored else None):
+            self._graph.describe(tracked, {RDFS.label: label})
+            self._outdated.describe(tracked, {RDFS.label: old_label})
+        for number in range(len(stored.versions) if stored else 1, len(chain.versions) + 1):
+            version = chain.versions[number - 1]
+            if version.places[0].start >= self._since:
+                predecessor = Term(f"<{name}/{number - 1}>") if number > 1 else None
+                self._beginning(Term(f"<{name}/{number}>"), version, tracked, predecessor)
+            self._course(f"{name}/{number}", version)
 
-    def _version(self, name: str, version: Version, tracked: Term, predecessor: Term | None) -> Term:
-        first, *moves = version.places
-        start = self._revisions[first.start]
-        end = None if version.end is None else self._revisions[version.end]
+    def _beginning(self, term: Term, version: Version, tracked: Term, predecessor: Term | None) -> None:
+        start = self._revisions[version.places[0].start]
         self._graph.describe(
-            term := iri(name),
+            term,
             {
                 RDF.type: LM.Version,
                 PROV.specializationOf: tracked,
                 PROV.wasRevisionOf: predecessor,
                 PROV.generatedAtTime: start.time,
-                PROV.invalidatedAtTime: end.time if end else None,
                 PROV.wasAttributedTo: start.author,
-                LM.endRevision: end.name if end else None,
                 LM.content: self._content(version.content.csv),
                 LM.caption: _text(version.content.caption),
                 LM.headerRows: self._literal(version.content.header_rows) if version.content.header_rows else None,
                 LM.matchScore: None if version.score is None else literal(version.score),
             },
         )
-        self._place(term, first, with_headings=bool(first.headings))
-        for number, (before, move) in enumerate(zip(version.places, moves, strict=False), start=1):
-            move_term = Term(f"<{name}/move/{number}>")
-            self._graph.add(term, LM.move, move_term)
-            self._place(move_term, move, with_headings=move.headings != before.headings)
-        return term
+        self._place(term, version.places[0], _NOWHERE)
 
-    def _place(self, subject: Term, place: Place, *, with_headings: bool) -> None:
+    def _course(self, name: str, version: Version) -> None:
+        """A version's moves and its end."""
+        term = Term(f"<{name}>")
+        for number, (before, move) in enumerate(zip(version.places, version.places[1:], strict=False), start=1):
+            if move.start >= self._since:
+                move_term = Term(f"<{name}/move/{number}>")
+                self._graph.add(term, LM.move, move_term)
+                self._place(move_term, move, before)
+        if version.end is not None and version.end >= self._since:
+            self._graph.add(term, LM.endRevision, self._revisions[version.end].name)
+            self._graph.add(term, PROV.invalidatedAtTime, self._revisions[version.end].time)
+
+    def _place(self, subject: Term, place: Place, before: Place) -> None:
         self._graph.add(subject, LM.revision, self._revisions[place.start].name)
         self._graph.add(subject, LM.position, self._literal(place.position))
-        if with_headings:
+        if place.headings != before.headings:
             self._graph.add(subject, LM.headings, self._literal(HEADING_SEPARATOR.join(place.headings)))
+        if place.markup != before.markup:
+            self._graph.add(subject, LM.markupChecksum, literal(place.markup))
 
     def _content(self, csv: str) -> Term:
         if csv not in self._contents:
@@ -148,6 +176,11 @@ class _Writer:
             self._contents[csv] = content = iri(f"{self._graph.name}/content/{digest}")
             self._graph.add(content, PROV.value, literal(csv))
         return self._contents[csv]
+
+
+def _label(chain: Chain) -> Term | None:
+    latest = chain.versions[-1]
+    return _text(latest.instance(latest.places[-1]).name)
 
 
 def _text(text: str | None) -> Term | None:

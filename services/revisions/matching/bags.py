@@ -2,8 +2,8 @@
 
 import re
 from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain, count, pairwise, repeat
 
@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkmill.services.revisions.memo import Memo
-from linkmill.services.revisions.model import Instance
 
 WORDS_PER_CELL = 10  # the paper's, so that one long cell does not dominate
 
@@ -20,8 +19,20 @@ WORDS_PER_CELL = 10  # the paper's, so that one long cell does not dominate
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"[{_UNSPACED}]|[^\x00-/:-@\\[-`{{-\xbf\u2000-\u206f\u3000-\u303f{_UNSPACED}]+")
 _CSV_CELL = re.compile(r',((?:"[^"]*")+|[^,]*)')
+# Weights are whole numbers, so that their sums are exact in any order: a run that goes on from a stored
+# history numbers the words differently, and must still decide the same.
+_FULL_WEIGHT = 720_720.0  # divisible by every number up to 16
 
 Scores = NDArray[np.float64]
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def cells_of(line: str) -> list[str]:
+    """The cells of a line of CSV, with their quotes."""
+    return _CSV_CELL.findall("," + line) if '"' in line else line.split(",")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -32,81 +43,110 @@ class Bag:
     counts: NDArray[np.int32]
 
 
-def bags_of(instances: Iterable[Instance]) -> tuple[dict[Instance, Bag], int]:
-    """The bag of each instance, and the size of their vocabulary."""
-    vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
+class Vocabulary:
+    """Makes bags, and weighs their words by the paper's inverse object frequency."""
 
-    def read_text(text: str) -> bytes:
-        return array("i", [vocabulary[word] for word in _WORD.findall(text.casefold())[:WORDS_PER_CELL]]).tobytes()
+    def __init__(self) -> None:
+        self.numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self.probe = np.zeros(0, np.int32)
+        """Room to spread out one bag. All zero between uses."""
+        self._bags: dict[bytes, Bag] = {}
+        self._counted: tuple[Counter[Bag], Counter[Bag]] = Counter(), Counter()
+        self._frequencies = np.zeros((2, 0), np.int32)  # among the known objects, and among the new instances
 
-    def read_row(two_lines: str) -> bytes:
-        """The grid repeats a spanning cell, which must count once: so skip what repeats a neighbour."""
-        above, row = (_CSV_CELL.findall("," + line) for line in two_lines.split("\n"))
-        beside = zip(row, chain([""], row), chain(above, repeat("")), strict=False)
-        return b"".join([texts[cell] for cell, left, upper in beside if cell not in (left, upper)])
-
-    texts, rows = Memo(read_text), Memo(read_row)
-    distinct: dict[bytes, Bag] = {}
-    bags = {}
-    for instance in instances:
-        lines = pairwise(["", *instance.content.csv.split("\n")])
-        parts = [rows[f"{above}\n{line}"] for above, line in lines]
-        parts += [texts[text] for text in (instance.content.caption, *instance.headings)]
-        words, counts = np.unique(np.frombuffer(b"".join(parts), np.int32), return_counts=True)
+    def bag(self, numbers: NDArray[np.int32]) -> Bag:
+        words, counts = np.unique(numbers, return_counts=True)
+        if len(self.numbers) > len(self.probe):
+            self._frequencies = np.pad(self._frequencies, ((0, 0), (0, len(self.numbers))))
+            self.probe = np.zeros(self._frequencies.shape[1], np.int32)
         bag = Bag(words, counts.astype(np.int32))
-        bags[instance] = distinct.setdefault(bag.words.tobytes() + bag.counts.tobytes(), bag)
-    return bags, len(vocabulary)
+        return self._bags.setdefault(bag.words.tobytes() + bag.counts.tobytes(), bag)
+
+    def bag_of(self, words: Set[str]) -> Bag:
+        return self.bag(np.fromiter(map(self.numbers.__getitem__, words), np.int32, len(words)))
+
+    def count(self, objects: Iterable[Bag], instances: Iterable[Bag]) -> None:
+        """Weigh words by these bags from now on. Only those that differ from the last ones cost time."""
+        counted = Counter(objects), Counter(instances)
+        for frequencies, before, now in zip(self._frequencies, self._counted, counted, strict=True):
+            for bag in {bag for bag, _ in before.items() ^ now.items()}:
+                frequencies[bag.words] += now[bag] - before[bag]
+        self._counted = counted
+
+    def weights(self, words: NDArray[np.integer]) -> Scores:
+        in_objects, in_instances = self._frequencies
+        weights: Scores = np.ceil(_FULL_WEIGHT / np.maximum(np.maximum(in_objects[words], in_instances[words]), 1))
+        return weights
+
+
+class WordBags:
+    """The paper's bags: the first words of each cell, and of some other texts."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._texts, self._rows = Memo(self._read_text), Memo(self._read_row)
+
+    def read(self, csv: str, texts: Iterable[str]) -> Bag:
+        parts = [self._rows[f"{above}\n{line}"] for above, line in pairwise(["", *csv.split("\n")])]
+        parts += [self._texts[text] for text in texts]
+        return self._vocabulary.bag(np.frombuffer(b"".join(parts), np.int32))
+
+    def _read_text(self, text: str) -> bytes:
+        numbers = self._vocabulary.numbers
+        return array("i", [numbers[word] for word in words_of(text)[:WORDS_PER_CELL]]).tobytes()
+
+    def _read_row(self, two_lines: str) -> bytes:
+        """The grid repeats a spanning cell, which must count once: so skip what repeats a neighbour."""
+        above, row = map(cells_of, two_lines.split("\n"))
+        beside = zip(row, chain([""], row), chain(above, repeat("")), strict=False)
+        return b"".join([self._texts[cell] for cell, left, upper in beside if cell not in (left, upper)])
 
 
 @dataclass(frozen=True, slots=True)
 class Overlaps:
-    """Weighted sizes of old bags (rows), new bags (columns) and their intersections."""
+    """Weighted sizes of some old bags, of a new one, and of their intersections."""
 
     shared: Scores
     old: Scores
-    new: Scores
+    new: float
 
     def strict(self) -> Scores:
         """Ruzicka similarity: the intersection over the union."""
-        return self._over(self.old[:, None] + self.new - self.shared)
+        return self.shared / np.maximum(self.old + self.new - self.shared, 1)
 
     def relaxed(self) -> Scores:
         """Containment: the intersection over the smaller bag."""
-        return self._over(np.minimum(self.old[:, None], self.new))
+        return self.shared / np.maximum(np.minimum(self.old, self.new), 1)
 
-    def _over(self, sizes: Scores) -> Scores:
-        return self.shared / np.where(sizes > 0, sizes, 1)
+    def cosine(self) -> Scores:
+        return self.shared / np.sqrt(np.maximum(self.old * self.new, 1))
 
 
-class Frequencies:
-    """In how many known objects, and in how many new instances, each word occurs."""
+class RearView:
+    """The recent bags of some objects, each object's newest first, laid out to be compared with one bag at a time."""
 
-    def __init__(self, vocabulary_size: int) -> None:
-        self._in_objects = np.zeros(vocabulary_size, np.int32)
-        self._in_instances = np.zeros(vocabulary_size, np.int32)
-        self._probe = np.zeros(vocabulary_size, np.int32)  # one bag, spread out; all zero between uses
+    def __init__(self, vocabulary: Vocabulary, windows: Sequence[Sequence[Bag]], decay: float) -> None:
+        self._vocabulary = vocabulary
+        lengths = np.array(list(map(len, windows)))
+        self._starts = lengths.cumsum() - lengths
+        self._decays = decay ** (np.arange(lengths.sum()) - self._starts.repeat(lengths))
+        bags = list(chain.from_iterable(windows))
+        self._words = np.concatenate([bag.words for bag in bags], dtype=np.intp)
+        self._counts = np.concatenate([bag.counts for bag in bags])
+        self._owners = np.repeat(np.arange(len(bags)), [len(bag.words) for bag in bags])
+        self._weights = vocabulary.weights(self._words)
+        self._sizes = self._total(self._counts)
 
-    def count_object(self, bag: Bag, change: int) -> None:
-        self._in_objects[bag.words] += change
+    def overlaps(self, bag: Bag) -> Overlaps:
+        probe = self._vocabulary.probe
+        probe[bag.words] = bag.counts
+        shared = self._total(np.minimum(probe[self._words], self._counts))
+        probe[bag.words] = 0
+        return Overlaps(shared, self._sizes, (bag.counts * self._vocabulary.weights(bag.words)).sum())
 
-    def count_instance(self, bag: Bag, change: int) -> None:
-        self._in_instances[bag.words] += change
+    def best(self, similarities: Scores) -> Scores:
+        """For each object, the best similarity of its versions, decayed by their age."""
+        return np.maximum.reduceat(similarities * self._decays, self._starts)
 
-    def overlaps(self, old: Sequence[Bag], new: Sequence[Bag]) -> Overlaps:
-        arrays = [bag.words for bag in old]
-        words = np.concatenate(arrays, dtype=np.intp)
-        counts = np.concatenate([bag.counts for bag in old])
-        owners = np.repeat(np.arange(len(old)), list(map(len, arrays)))
-        weights = self._weights(words)
-        shared = np.empty((len(old), len(new)))
-        for column, bag in enumerate(new):
-            self._probe[bag.words] = bag.counts
-            shared[:, column] = np.bincount(owners, np.minimum(self._probe[words], counts) * weights, len(old))
-            self._probe[bag.words] = 0
-        old_sizes = np.bincount(owners, counts * weights, len(old)).astype(np.float64)
-        return Overlaps(shared, old_sizes, np.array([(bag.counts * self._weights(bag.words)).sum() for bag in new]))
-
-    def _weights(self, words: NDArray[np.integer]) -> Scores:
-        """The paper's inverse object frequency."""
-        weights: Scores = 1 / np.maximum(np.maximum(self._in_objects[words], self._in_instances[words]), 1)
-        return weights
+    def _total(self, counts: NDArray[np.int32]) -> Scores:
+        return np.bincount(self._owners, counts * self._weights, len(self._decays)).astype(np.float64, copy=False)

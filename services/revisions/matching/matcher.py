@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from linkmill.services.revisions.matching.roster import Roster
 from linkmill.services.revisions.model import Instance
+
+SCORE_DIGITS = 6  # as the store keeps them
 
 
 class Match(NamedTuple):
-    number: int  # objects are numbered from 0 as they appear
-    score: float | None  # None for a new object
+    number: int  # of the object
+    score: float | None  # from 0 to 1; None for a new object
 
 
 class Matcher(Protocol):
-    """Follows the objects of one kind on one page. It is online: no later revision changes a decision."""
+    """Decides for the objects of one kind on one page. It keeps only caches: what is known is in the roster."""
 
-    def match(self, instances: Sequence[Instance]) -> list[Match]:
-        """The object of each instance of the next revision that differs from the one before."""
+    def match(self, roster: Roster, instances: Sequence[Instance]) -> dict[int, Match]:
+        """By position, the instances of the next revision that are known objects."""
