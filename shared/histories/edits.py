@@ -88,24 +88,28 @@ def cursors(store: Store, page: StoredPage, since: datetime | None = None) -> li
     return sorted(Cursor.at(row["time"], row["edit"].removeprefix(page.iri)) for row in rows)
 
 
-def edits_at(store: Store, page: StoredPage, places: Iterable[Cursor]) -> list[Edit]:
+def edits_at(store: Store, page: StoredPage, places: Iterable[Cursor], most_changes: int | None = None) -> list[Edit]:
     names = " ".join(iri(page.iri + place.path) for place in places)
-    return _read(store, page, f"VALUES ?edit {{ {names} }}", with_changes=True) if names else []
+    return _read(store, page, f"VALUES ?edit {{ {names} }}", most_changes) if names else []
 
 
 def edits_of(store: Store, page: StoredPage, object_iri: str, *, with_changes: bool = False) -> list[Edit]:
-    return _read(store, page, f"?edit lm:editOf {iri(object_iri)} .", with_changes=with_changes)
+    return _read(store, page, f"?edit lm:editOf {iri(object_iri)} .", None if with_changes else 0)
 
 
-def _read(store: Store, page: StoredPage, chosen: str, *, with_changes: bool) -> list[Edit]:
+def _read(store: Store, page: StoredPage, chosen: str, most_changes: int | None) -> list[Edit]:
     """One query, which sees one state of the store."""
     parts = [
         "?edit ?p ?o FILTER (?p != lm:change) BIND (?edit AS ?s)",
         "?edit lm:madeIn ?s . ?s ?p ?o",
         "?edit lm:editOf ?s . ?s ?p ?o",
         "?o lm:revertedBy ?edit BIND (?edit AS ?s) BIND (lm:reverts AS ?p)",
-        *(["?edit lm:change ?s . ?s ?p ?o"] if with_changes else []),
     ]
+    if most_changes is None:
+        parts.append("?edit lm:change ?s . ?s ?p ?o")
+    elif most_changes:
+        number = 'xsd:integer(STRAFTER(STR(?s), CONCAT(STR(?edit), "/")))'
+        parts.append(f"?edit lm:change ?s FILTER ({number} <= {most_changes}) ?s ?p ?o")
     union = " UNION ".join(f"{{ {chosen} {part} }}" for part in parts)
     resources: defaultdict[str, Properties] = defaultdict(dict)
     for subject, predicate, value in store.solutions(f"SELECT ?s ?p ?o FROM {iri(page.iri)} {{ {union} }}"):

@@ -24,10 +24,10 @@ class State:
     version: int | None = None  # from 1; None while the object is not on its page
     content: Content | None = None
     name: str = ""
-    markup: str = ""
+    markup: int = 0
 
     @property
-    def look(self) -> tuple[Content | None, str, str]:
+    def look(self) -> tuple[Content | None, str, int]:
         return self.content, self.name, self.markup
 
 
@@ -38,7 +38,7 @@ def states_of(chain: Chain) -> list[State]:
     for number, (version, successor) in enumerate(zip(chain.versions, [*following, None], strict=True), start=1):
         for place in version.places:
             name = Instance(version.content, place.headings).name
-            state = State(place.start, number, version.content, name, getattr(place, "markup", ""))
+            state = State(place.start, number, version.content, name, place.markup)
             if state.look != states[-1].look:
                 states.append(state)
         if version.end is not None and version.end != successor:

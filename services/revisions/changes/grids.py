@@ -99,7 +99,7 @@ class Grid:
         for column in among:
             if self.counts_rows(column):
                 counts.append(column)
-            elif column and self.holds_figures(column):
+            elif self.holds_figures(column) if column else self.holds_amounts(column):
                 figures.append(column)
             else:
                 yield column

@@ -12,6 +12,7 @@ _FORMS = (_ENGLISH, _CONTINENTAL)
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 _MEANINGFUL = "%‰#&*/?@†‡"  # Unicode counts these as punctuation
+_GRADE_MINUS = re.compile(r"(?<=\w)-(?!\w)")  # as in AA-
 _MAY_DIFFER = re.compile(r"[\W_0]+")
 _RAISED_OR_LOWERED = re.compile("([²³¹⁰-₟]+)")
 
@@ -51,7 +52,7 @@ def _plain(text: str) -> str:
 
 
 def _essence(plain: str) -> list[str]:
-    parts = _NUMBER.split(plain)
+    parts = _NUMBER.split(_GRADE_MINUS.sub("−", plain))
     if len(parts) == 3 and parts[0] == "(" and parts[2] == ")":  # in accounts, a negative amount
         return [plain]
     return [_number(part) if index % 2 else "".join(filter(_is_read, part)) for index, part in enumerate(parts)]

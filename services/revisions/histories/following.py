@@ -11,7 +11,7 @@ from linkmill.shared.histories.pages import find_page
 from linkmill.shared.rpc import calls
 from linkmill.shared.store import Store
 
-BATCH_EDITS = 200
+BATCH_EDITS = 100  # each may have a thousand changes
 
 
 @dataclass(frozen=True)

@@ -17,14 +17,14 @@ def feed(store: Store, parameters: Mapping[str, Sequence[str]]) -> Feed:
     if len(names) != 1:
         raise InputError("name one page or portal, as in /feeds/changes?page=TITLE")
     page = find_page(store, names[0])
-    edits = edits_at(store, page, cursors(store, page)[-ENTRIES:])
+    edits = edits_at(store, page, cursors(store, page)[-ENTRIES:], LISTED_CHANGES + 1)
     return Feed(f"{page.iri}/changes", f"Changes to {page.name}", [_entry(edit) for edit in reversed(edits)])
 
 
 def _entry(edit: Edit) -> Entry:
     lines = [str(change) for change in edit.changes[:LISTED_CHANGES]]
     if len(edit.changes) > LISTED_CHANGES:
-        lines.append(f"and {len(edit.changes) - LISTED_CHANGES:,} more")
+        lines.append("and more")
     lines.append(f"Revision {edit.revision}: {edit.comment}" if edit.comment else f"Revision {edit.revision}")
     if edit.reverted_in:
         lines.append(f"Reverted in revision {edit.reverted_in}")
