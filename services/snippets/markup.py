@@ -1,12 +1,12 @@
 """The text of an HTML page, block by block, and which blocks are its main content."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import trafilatura
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_UNSEEN = "head, script, style, noscript, template, svg, iframe, object, select, textarea, button, rt, [hidden]"
+_UNSEEN = "head, script, style, noscript, template, svg, iframe, object, select, textarea, button, [hidden]"
+_GLOSSES = "rt, sup.reference"  # ruby and footnote marks, which stand beside the text and not in it
 _FURNITURE = "nav, aside, footer, dialog, [role=navigation], [role=contentinfo], [role=dialog], [role=alertdialog]"
 _FURNITURE_NAME = re.compile(
     r"(?<![a-z])(cookies?|consent|gdpr|ads?|adverts?|advertisement|sponsored|promo|newsletter|breadcrumbs?)(?![a-z])"
@@ -20,10 +20,15 @@ _INLINE = frozenset(
 _LARGEST_FURNITURE_SHARE = 0.5
 # Enough letters to recognise a block in trafilatura's output, which changes spaces and marks.
 _EDGE_LETTERS = 30
+# A block is sought this near to the one before, so that a book takes time by its length and not by the square.
+_REACH = 50_000
 # A Wikipedia lead can be more than half links; a teaser or a menu is nearly all.
 _LEAST_PLAIN_SHARE = 0.15
 # Text is wrapped at 60 to 120 columns, and a long word leaves a line short of that.
 _NARROWEST_WRAP, _WIDEST_WRAP = 50, 120
+# A large real page has 20,000 tags, and browsers nest no deeper than 512.
+MOST_TAGS, DEEPEST_NESTING = 300_000, 3000
+_CONTAINER = re.compile(r"<(/?)(?:div|section|article|aside|footer|header|main|nav|blockquote|[uod]l|table)\b", re.I)
 _NOT_LETTER = re.compile(r"[\W_]+")
 
 
@@ -37,36 +42,78 @@ class Block:
     is_main: bool = True
 
 
-def visible_text(html: str) -> tuple[str, list[Block]]:
-    """The title, and the blocks that are not marked as navigation, adverts or notices."""
+@dataclass(frozen=True)
+class Visible:
+    """A page without what a browser does not show, and without marked navigation, adverts and notices."""
+
+    title: str
+    blocks: list[Block]
+    html: str
+
+
+def is_too_complex(html: str) -> bool:
+    """Parsing takes time by the square of the depth, so that is estimated first."""
+    tags = html.count("<")
+    if tags <= DEEPEST_NESTING or tags > MOST_TAGS:
+        return tags > MOST_TAGS
+    depth = 0
+    for is_end in _CONTAINER.findall(html):
+        depth = max(0, depth - 1) if is_end else depth + 1
+        if depth > DEEPEST_NESTING:
+            return True
+    return False
+
+
+def visible_text(html: str) -> Visible:
     tree = LexborHTMLParser(html)
     title = tree.css_first("title")
     title_text = " ".join(title.text().split()) if title else ""
+    _remove(tree.css(f"{_UNSEEN}, {_GLOSSES}"))
     if tree.body is None:
-        return title_text, []
-    unseen = {node.mem_id for node in tree.css(_UNSEEN)}
-    marked = tree.css(_FURNITURE) + [node for node in tree.css("[class], [id]") if _is_named_as_furniture(node)]
-    most = _LARGEST_FURNITURE_SHARE * len(tree.body.text())
-    furniture = {node.mem_id for node in marked if node.tag in ("nav", "dialog") or len(node.text()) < most}
-    return title_text, _blocks(tree.body, unseen | furniture)
+        return Visible(title_text, [], "")
+    _remove(tree.css("nav, dialog"))
+    marked = tree.body.css(_FURNITURE) + list(filter(_is_named_as_furniture, tree.body.css("[class], [id]")))
+    most = _LARGEST_FURNITURE_SHARE * _prose_length(tree.body)
+    _remove([node for node in marked if _prose_length(node) <= most])
+    return Visible(title_text, _blocks(tree.body), tree.html or "")
 
 
 def fragment_text(html: str) -> str:
     """A title, summary or post as plain text."""
-    return " ".join(block.text for block in visible_text(html)[1])
+    return "" if is_too_complex(html) else " ".join(block.text for block in visible_text(html).blocks)
 
 
 def mark_main_content(html: str, blocks: list[Block]) -> list[Block]:
     """trafilatura only chooses. The text stays the page's own, so that a quote is verbatim."""
+    import trafilatura  # slow to import, and where workers extract the pages, the job's own process never needs it
+
     main = trafilatura.extract(html, fast=True, include_comments=False) or ""
-    lines = [_letters(part) for line in main.splitlines() for part in {line, *line.split("|")}]
-    starts = {line[:_EDGE_LETTERS] for line in lines}
-    ends = {line[-_EDGE_LETTERS:] for line in lines}
+    lines = {_letters(part) for line in main.splitlines() for part in (line, *line.split("|"))}
+    whole, place = _letters(main), 0
+    marked, seen = [], set()
+    for block in blocks:
+        letters = _letters(block.text)
+        if len(letters) < _EDGE_LETTERS:
+            is_main = letters in lines
+        elif letters in seen:  # many pages hold their text twice, for two sizes of screen
+            is_main = False
+        else:
+            near = (max(0, place - _REACH), place + _REACH)
+            found = max(whole.find(edge, *near) for edge in (letters[:_EDGE_LETTERS], letters[-_EDGE_LETTERS:]))
+            is_main, place = (True, found) if found >= 0 else (False, place)
+            seen.add(letters)
+        marked.append(Block(block.text, block.is_prose, is_main))
+    return marked
 
-    def is_main(letters: str) -> bool:
-        return letters[:_EDGE_LETTERS] in starts or letters[-_EDGE_LETTERS:] in ends
 
-    return [replace(block, is_main=is_main(_letters(block.text))) for block in blocks]
+def _remove(nodes: list[LexborNode]) -> None:
+    for node in nodes:
+        if node.tag not in ("html", "body"):  # a page may hide itself until its scripts have run
+            node.decompose(recursive=False)
+
+
+def _prose_length(node: LexborNode) -> int:
+    return len(node.text(strip=True)) - sum(len(link.text(strip=True)) for link in node.css("a[href]"))
 
 
 def paragraphs(text: str) -> list[Block]:
@@ -88,7 +135,7 @@ def _is_named_as_furniture(node: LexborNode) -> bool:
     return _FURNITURE_NAME.search(f"{attributes.get('class')} {attributes.get('id')}".lower()) is not None
 
 
-def _blocks(body: LexborNode, skipped: set[int]) -> list[Block]:
+def _blocks(body: LexborNode) -> list[Block]:
     blocks: list[Block] = []
     pieces: list[str] = []
     plain_letters = 0
@@ -100,8 +147,6 @@ def _blocks(body: LexborNode, skipped: set[int]) -> list[Block]:
         if node and tag == "-text":
             pieces.append(piece := node.text_content or "")
             plain_letters += len(piece.strip()) if is_plain else 0
-            continue
-        if node and node.mem_id in skipped:
             continue
         if tag not in _INLINE:
             if text := " ".join("".join(pieces).split()):

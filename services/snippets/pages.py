@@ -4,7 +4,15 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from linkmill.services.snippets.markup import Block, mark_main_content, paragraphs, visible_text
+from linkmill.services.snippets.markup import (
+    DEEPEST_NESTING,
+    MOST_TAGS,
+    Block,
+    is_too_complex,
+    mark_main_content,
+    paragraphs,
+    visible_text,
+)
 from linkmill.services.snippets.text.languages import Language, detect_language, language
 from linkmill.services.snippets.text.words import folded_words
 from linkmill.shared.errors import InputError
@@ -82,6 +90,9 @@ def parse(data: bytes, shown: str, *, is_html: bool) -> Document:
         raise InputError(f"{shown}: this is not a text file")
     if not text.strip():
         raise InputError(f"{shown}: the file is empty")
-    if is_html or _HTML_TAG.search(start):
-        return Document(text, *visible_text(text))
-    return Document("", "", paragraphs(text))
+    if not is_html and not _HTML_TAG.search(start):
+        return Document("", "", paragraphs(text))
+    if is_too_complex(text):
+        raise InputError(f"{shown}: the page has over {MOST_TAGS:,} tags, or nests them over {DEEPEST_NESTING:,} deep")
+    visible = visible_text(text)
+    return Document(visible.html, visible.title, visible.blocks)

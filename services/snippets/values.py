@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from linkmill.services.snippets.providers.access import SET_UP_BY
 from linkmill.shared.errors import InputError
 
 DEFAULT_ENCODER = "minilm"
@@ -140,6 +141,8 @@ class HarvestSettings(RankSettings):
             raise InputError(f"there is no method {self.method!r}; --method takes {', '.join(METHODS)}")
         if self.limit < 1:
             raise InputError(f"--limit is {self.limit}; it must be 1 or more")
+        if not set(self.providers) <= SET_UP_BY.keys():
+            raise InputError(f"there is no provider of that name; --provider takes {', '.join(SET_UP_BY)}")
         if not 1 <= self.results <= MOST_RESULTS:
             raise InputError(f"--results is {self.results}; it must be from 1 to {MOST_RESULTS}")
         if not 0 <= self.max_age <= _CENTURY_HOURS:
