@@ -28,6 +28,14 @@ class NotFoundError(LinkmillError):
     """The store, or the thing that was asked of it, does not exist."""
 
 
+class UnauthenticatedError(LinkmillError):
+    """The call needs a token, and came without one that the server knows."""
+
+
+class ForbiddenError(LinkmillError):
+    """The caller may not do this."""
+
+
 class LimitError(LinkmillError):
     """A stated limit of size or memory was passed."""
 

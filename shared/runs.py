@@ -10,7 +10,7 @@ from typing import Any
 from linkmill.shared.inputs import Input
 from linkmill.shared.monitor import Monitor
 from linkmill.shared.rdf.graph import Graph
-from linkmill.shared.rdf.namespaces import LM, PROV, RDF, RDFS
+from linkmill.shared.rdf.namespaces import DCTERMS, LM, PROV, RDF, RDFS
 from linkmill.shared.rdf.terms import iri, literal, mint
 from linkmill.shared.store import Publication, Store
 from linkmill.shared.version import version
@@ -47,6 +47,9 @@ class Run:
                 LM.method: literal(method),
                 LM.settings: literal(json.dumps(dataclasses.asdict(settings), ensure_ascii=False, default=str)),
                 LM.softwareVersion: literal(f"linkmill {version()}"),
+                LM.agent: literal(store.agent) if store.agent else None,
+                DCTERMS.license: iri(store.terms.license) if store.terms.license else None,
+                DCTERMS.publisher: literal(store.terms.publisher) if store.terms.publisher else None,
                 PROV.startedAtTime: literal(self.started_at),
             },
         )
@@ -74,7 +77,10 @@ class Run:
 
     def _send(self, publication: Publication, *record: Graph) -> None:
         self._monitor.check()
-        self._store.publish(dataclasses.replace(publication, add=[*publication.add, *record]))
+        written = Graph(self.iri)
+        names = dict.fromkeys(graph.name for graph in (*publication.replace, *publication.add) if graph.size)
+        written.describe(self.term, {PROV.generated: [iri(name) for name in names]})
+        self._store.publish(dataclasses.replace(publication, add=[*publication.add, *record, written]))
         self._unpublished = Graph(self.iri)
 
 

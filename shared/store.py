@@ -1,6 +1,8 @@
 """What a job needs of the store, whether that is a folder or a server."""
 
+import copy
 import functools
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
@@ -9,7 +11,7 @@ from typing import IO, ParamSpec, Self, TypeVar
 
 from pyoxigraph import QuerySolution, QuerySolutions
 
-from linkmill.shared.errors import StaleError
+from linkmill.shared.errors import InputError, StaleError
 from linkmill.shared.inputs import InputLike
 from linkmill.shared.rdf.graph import Graph
 from linkmill.shared.rdf.namespaces import LM
@@ -41,6 +43,21 @@ class Publication:
     remove: Sequence[Graph] = ()
     expects: Mapping[str, str] = field(default_factory=dict)
     """The versions that this builds on, from `Store.versions`. If one has changed, publishing raises `StaleError`."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """On which a job's results are published."""
+
+    license: str = ""
+    """The licence's address, such as https://creativecommons.org/licenses/by/4.0/."""
+    publisher: str = ""
+    publish: bool = True
+    """If false, the results only go back to the caller, and nothing is stored."""
+
+    def __post_init__(self) -> None:
+        if self.license and not re.fullmatch(r"https?://[\w.-]+(/[\w./~#?=&+-]*)?", self.license, re.ASCII):
+            raise InputError("--license must be the licence's address, such as https://spdx.org/licenses/CC0-1.0")
 
 
 @dataclass(frozen=True)
@@ -77,14 +94,28 @@ def retrying(update: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
 class Store(ABC):
     """Each call reads one consistent state, which holds every publication acknowledged before the call."""
 
+    terms = Terms()
+    agent = ""
+    """The name of the token on whose behalf this store is written."""
+
+    def on_terms(self, terms: Terms, agent: str = "") -> Self:
+        """The same store, for jobs whose runs are to record these. Close only the original."""
+        view = copy.copy(self)
+        view.terms, view.agent = terms, agent
+        return view
+
+    def publish(self, publication: Publication) -> None:
+        """Returns once the changes are on disk and visible."""
+        if self.terms.publish:
+            self._publish(publication)
+
     @property
     @abstractmethod
     def base_iri(self) -> str:
         """The IRI under which things are named. It ends with a slash."""
 
     @abstractmethod
-    def publish(self, publication: Publication) -> None:
-        """Returns once the changes are on disk and visible."""
+    def _publish(self, publication: Publication) -> None: ...
 
     @abstractmethod
     def query(self, query: Query, output: IO[bytes]) -> str:

@@ -15,6 +15,7 @@ from linkmill.services.cli.terminal import TerminalMonitor
 from linkmill.shared.monitor import Monitor, Report, Result, Summary
 
 if TYPE_CHECKING:
+    from linkmill.shared.rpc.channel import Server
     from linkmill.shared.store import Store
 
 PARTLY_READ = 3
@@ -25,13 +26,15 @@ def run_job(
     where: Where,
     *,
     local: Callable[["Store", Monitor[Result]], Report[Result, Summary]],
-    remote: Callable[[str, Monitor[Result]], Report[Result, Summary]],
+    remote: Callable[["Server", Monitor[Result]], Report[Result, Summary]],
     on_results: Callable[[Sequence[Result]], None] | None = None,
 ) -> Report[Result, Summary]:
     """Import the job inside `local` and its gRPC side inside `remote`, so that neither pays for the other."""
     with TerminalMonitor(on_results) as monitor:
         if where.server:
-            return remote(where.server, monitor)
+            from linkmill.shared.rpc.channel import Server
+
+            return remote(Server(where.server, terms=where.terms), monitor)
         with where.open(create=True) as store:
             return local(store, monitor)
 

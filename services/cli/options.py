@@ -9,15 +9,14 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
-if TYPE_CHECKING:
-    from linkmill.shared.store import Store
+from linkmill.shared.store import DEFAULT_BASE_IRI, Store, Terms
 
 Command = Callable[..., Any]
 
@@ -32,15 +31,16 @@ class Where:
     folder: Path
     server: str | None
     base_iri: str | None
+    terms: Terms = field(default_factory=Terms)
 
-    def open(self, *, create: bool) -> "Store":
+    def open(self, *, create: bool) -> Store:
         if self.server:
             from linkmill.shared.rpc.remote_store import RemoteStore
 
             return RemoteStore(self.server)
         from linkmill.services.store import open_store
 
-        return open_store(self.folder, base_iri=self.base_iri, create=create)
+        return open_store(self.folder, base_iri=self.base_iri, create=create).on_terms(self.terms)
 
     def flags(self) -> str:
         """What a suggested command needs to work in the same place, with a space in front."""
@@ -63,12 +63,13 @@ def where_options(*, base_iri: str | None = None, moves: bool = False) -> Callab
                 raise click.UsageError("Give --store or --server, not both.")
             if server and not _typed("store") and _typed("base_iri") and not moves:
                 raise click.UsageError("With --server, --base-iri is chosen by `linkmill serve`.")
-            return command(where=Where(store, None if _typed("store") else server, base_iri), **others)
+            terms = Terms(**{name: others.pop(name) for name in ("license", "publisher", "publish") if name in others})
+            return command(where=Where(store, None if _typed("store") else server, base_iri, terms), **others)
 
         if base_iri:
-            _shared("--base-iri", "IRI", base_iri)(with_where)
-        _shared("--server", "HOST:PORT", "Work on a running `linkmill serve` instead.")(with_where)
-        _shared("--store", "DIR", "The store's folder.", type=PATH, default="linkmill-data")(with_where)
+            shared_option("--base-iri", "IRI", base_iri)(with_where)
+        shared_option("--server", "HOST:PORT", "Work on a running `linkmill serve` instead.")(with_where)
+        shared_option("--store", "DIR", "The store's folder.", type=PATH, default="linkmill-data")(with_where)
         return with_where
 
     return decorate
@@ -78,7 +79,7 @@ def out_option(endings: Iterable[str], holds: str) -> Callable[[Command], Comman
     return click.option("--out", type=PATH, metavar="FILE", help=f"Write {holds} to a file: {', '.join(endings)}.")
 
 
-def _shared(flag: str, metavar: str, text: str, **attributes: Any) -> Callable[[Command], Command]:
+def shared_option(flag: str, metavar: str, text: str, **attributes: Any) -> Callable[[Command], Command]:
     variable = "LINKMILL_" + flag.removeprefix("--").replace("-", "_").upper()
     return click.option(flag, metavar=metavar, envvar=variable, help=text, **attributes)
 
@@ -102,11 +103,24 @@ def refuse_with_server(where: Where, *names: str) -> None:
             raise click.UsageError(f"With --server, --{name.replace('_', '-')} is chosen by `linkmill serve`.")
 
 
-job_options = where_options(
-    base_iri="Name things under this IRI, if the store is new.  [default: http://localhost:8000/id/]"
+new_store_options = where_options(
+    base_iri=f"Name things under this IRI, if the store is new.  [default: {DEFAULT_BASE_IRI}]"
 )
-scheduler_option = _shared("--scheduler", "ADDRESS", "Run the tasks on this Dask scheduler's workers, not embedded.")
-allow_host_option = _shared(
+
+
+def job_options(command: Command) -> Command:
+    """Where a job works, and the terms on which it publishes."""
+    command = new_store_options(command)
+    click.option("--publish/--no-publish", default=True, envvar="LINKMILL_PUBLISH", help="Store the results.")(command)
+    shared_option("--publisher", "NAME", "Who publishes the results, for the catalogue.", default="")(command)
+    shared_option("--license", "URL", "The licence of the results, for the catalogue.", default="")(command)
+    return command
+
+
+scheduler_option = shared_option(
+    "--scheduler", "ADDRESS", "Run the tasks on this Dask scheduler's workers, not embedded."
+)
+allow_host_option = shared_option(
     "--allow-host",
     "HOST",
     "Let fetched addresses lead to this host on a private network. May be repeated.",

@@ -1,41 +1,37 @@
 """Assembles the named services into one gRPC server and one HTTP server, and runs them until a signal."""
 
 import asyncio
+import os
 import signal
 import socket
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+import ssl
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 
 import click
 import grpc
-import uvicorn
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
-from starlette.applications import Starlette
-from starlette.requests import Request
-from starlette.responses import PlainTextResponse
-from starlette.routing import Route
 
+from linkmill.services.cli.http_server import GRACE_SECONDS, probes, serving_http
 from linkmill.services.cli.options import Where
 from linkmill.services.store import http as store_http
-from linkmill.services.store import rpc as store_rpc
-from linkmill.services.store.hosted import host_store
+from linkmill.services.store.hosted import HostedStore, host_store
 from linkmill.services.store.limits import QueryLimits
 from linkmill.services.workbench import http as workbench_http
-from linkmill.shared.errors import InputError, LinkmillError
-from linkmill.shared.http_errors import error_response
-from linkmill.shared.rpc.channel import SERVER_OPTIONS
+from linkmill.shared.access import Tokens
+from linkmill.shared.errors import InputError
+from linkmill.shared.http_gate import Exposure, is_loopback
+from linkmill.shared.rpc.channel import SERVER_OPTIONS, Server
 from linkmill.shared.rpc.hosting import Hosting
+from linkmill.shared.rpc.remote_store import RemoteStore
+from linkmill.shared.rpc.service import add_service
 from linkmill.shared.store import Store
 
 Address = tuple[str, int]
-
-GRACE_SECONDS = 10
-"""How long calls and requests may go on after the signal to stop."""
-_MOST_HEADER_BYTES = 1 << 20
-"""A query sent by GET is part of the header."""
 
 
 @dataclass(frozen=True)
@@ -48,54 +44,80 @@ class Plan:
     scheduler: str | None
     encoder: str | None
     allowed_hosts: tuple[str, ...]
+    allowed_origins: tuple[str, ...]
+    path_prefix: str
+    tls: tuple[Path, Path] | None
+    """The certificate and its key."""
+    most_jobs: int
+    most_upload_bytes: int
 
 
 async def serve(plan: Plan) -> None:
+    tokens = Tokens.from_variables(os.environ)
+    for address in (plan.grpc, plan.http):
+        if address and not is_loopback(address[0]) and not tokens:
+            raise InputError(
+                f"{_joined(*address)}: anyone who reaches it could write; set LINKMILL_SERVICE_TOKEN first"
+            )
     stopping = asyncio.Event()
     server = grpc.aio.server(options=SERVER_OPTIONS)
-    routes = _probes(stopping)
     async with AsyncExitStack() as stack:
         http_socket = stack.enter_context(_listen(plan.http, "--http")) if plan.http else None
-        _listen(plan.grpc, "--grpc").close()  # gRPC itself does not say why it cannot bind
-        grpc_port = server.add_insecure_port(_joined(*plan.grpc))
-
-        names = []
-        store: Store
-        if "store" in plan.services:
-            store = hosted = await stack.enter_async_context(
-                host_store(plan.where.folder, plan.where.base_iri, plan.limits)
-            )
-            names.append(store_rpc.register(server, hosted))
-            routes += store_http.routes(hosted.pool)
-        else:
-            store = stack.enter_context(plan.where.open(create=True))
-        hosting = Hosting(store, plan.scheduler, plan.encoder, plan.allowed_hosts)
-        for service in plan.services:
-            if service == "workbench":
-                routes += workbench_http.routes(store)
-            elif service != "store":
-                names.append(import_module(f"linkmill.services.{service}.rpc").register(server, hosting))
+        grpc_address = _bind(server, plan)
+        store = await _open_store(plan, stack)
+        hosting = Hosting(
+            store, plan.scheduler, plan.encoder, plan.allowed_hosts, tokens, plan.most_jobs, plan.most_upload_bytes
+        )
+        routes = []
+        if isinstance(store, HostedStore):
+            server.add_insecure_port(f"unix:{store.socket}")
+            routes += store_http.routes(store, hosting)
+        if "workbench" in plan.services:
+            routes += workbench_http.routes(store)
+        names = [
+            add_service(server, hosting, import_module(f"linkmill.services.{service}.rpc").functions)
+            for service in plan.services
+            if service != "workbench"
+        ]
 
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-        lines = [f"gRPC    {_joined(plan.grpc[0], grpc_port)} ({', '.join(names)})"]
-        if http_socket is not None:
-            await stack.enter_async_context(_serving_http(routes, http_socket))
-            url = f"http://{_joined(*http_socket.getsockname()[:2])}"
+        lines = [f"gRPC    {grpc_address} ({', '.join(names)})"]
+        if plan.http and http_socket:
+            exposure = Exposure(
+                is_loopback(plan.http[0]), lambda: store.base_iri, plan.allowed_origins, plan.path_prefix
+            )
+            await stack.enter_async_context(serving_http(routes + probes(stopping), http_socket, exposure, plan.tls))
+            url = f"http{'s' if plan.tls else ''}://{_joined(*http_socket.getsockname()[:2])}{plan.path_prefix}"
             lines.insert(0, f"SPARQL  {url}/sparql" if "store" in plan.services else f"HTTP    {url}")
         await stack.enter_async_context(_serving_grpc(server, names))
         click.echo("\n".join([*lines, "Ready. Stop with Ctrl-C."]), err=True)
         await stopping.wait()
 
 
-def _probes(stopping: asyncio.Event) -> list[Route]:
-    async def alive(_: Request) -> PlainTextResponse:
-        return PlainTextResponse("ok\n")
+async def _open_store(plan: Plan, stack: AsyncExitStack) -> Store:
+    if "store" in plan.services:
+        return await stack.enter_async_context(host_store(plan.where.folder, plan.where.base_iri, plan.limits))
+    if plan.where.server:
+        token = os.environ.get("LINKMILL_SERVICE_TOKEN", "").strip()
+        return stack.enter_context(RemoteStore(Server(plan.where.server, token)))
+    return stack.enter_context(plan.where.open(create=True))
 
-    async def ready(_: Request) -> PlainTextResponse:
-        return PlainTextResponse("stopping\n", 503) if stopping.is_set() else PlainTextResponse("ok\n")
 
-    return [Route("/healthz", alive), Route("/readyz", ready)]
+def _bind(server: grpc.aio.Server, plan: Plan) -> str:
+    """Returns the address for `--server`."""
+    _listen(plan.grpc, "--grpc").close()  # gRPC itself does not say why it cannot bind
+    if not plan.tls:
+        return _joined(plan.grpc[0], server.add_insecure_port(_joined(*plan.grpc)))
+    certificate, key = (path.read_bytes() for path in plan.tls)
+    try:
+        ssl.create_default_context(ssl.Purpose.CLIENT_AUTH).load_cert_chain(*plan.tls, password=b"")
+    except ssl.SSLError:
+        raise InputError(
+            f"{plan.tls[0]}: this is no PEM certificate whose key, with no password, is {plan.tls[1]}"
+        ) from None
+    port = server.add_secure_port(_joined(*plan.grpc), grpc.ssl_server_credentials([(key, certificate)]))
+    return f"tls://{_joined(plan.grpc[0], port)}"
 
 
 @asynccontextmanager
@@ -111,34 +133,6 @@ async def _serving_grpc(server: grpc.aio.Server, names: Sequence[str]) -> AsyncI
     finally:
         await checks.enter_graceful_shutdown()
         await server.stop(GRACE_SECONDS)
-
-
-class _HttpServer(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """The signals are handled in `serve`, for both servers."""
-        yield
-
-
-@asynccontextmanager
-async def _serving_http(routes: list[Route], listening: socket.socket) -> AsyncIterator[None]:
-    server = _HttpServer(
-        uvicorn.Config(
-            Starlette(routes=routes, exception_handlers={LinkmillError: error_response}),
-            lifespan="off",
-            log_config=None,
-            access_log=False,
-            server_header=False,
-            timeout_graceful_shutdown=GRACE_SECONDS,
-            h11_max_incomplete_event_size=_MOST_HEADER_BYTES,
-        )
-    )
-    serving = asyncio.create_task(server.serve([listening]))
-    try:
-        yield
-    finally:
-        server.should_exit = True
-        await serving
 
 
 def _listen(address: Address, flag: str) -> socket.socket:

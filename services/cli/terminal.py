@@ -87,6 +87,9 @@ def say(*lines: str) -> None:
 
 
 def suggest(*commands: str) -> None:
+    if not click.get_current_context().params.get("publish", True):
+        say("", "Nothing was stored.")
+        return
     say("", "Next:", *(f"  {command}" for command in commands))
 
 

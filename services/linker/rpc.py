@@ -2,9 +2,9 @@
 
 from functools import partial
 
-import grpc
-
 from linkmill.services import linker
+from linkmill.services.linker.codelists.concepts import Access
+from linkmill.services.linker.crosswalk_rpc import reading_calls
 from linkmill.services.linker.results import LinkSummary, Mapping
 from linkmill.services.linker.reviews.values import Review, ReviewRequest, ReviewResponse, ReviewSettings, ReviewSummary
 from linkmill.services.linker.settings import LinkSettings
@@ -13,7 +13,7 @@ from linkmill.shared.monitor import Monitor, Report
 from linkmill.shared.rpc.calls import Call
 from linkmill.shared.rpc.hosting import Hosting
 from linkmill.shared.rpc.job import Job, Uploads
-from linkmill.shared.rpc.service import add_service
+from linkmill.shared.rpc.service import Functions
 from linkmill.v1 import linker_pb2 as pb
 
 _SERVICE = pb.DESCRIPTOR.services_by_name["ClassificationLinker"]
@@ -22,27 +22,26 @@ REVIEW = Call(_SERVICE.methods_by_name["ReviewPairs"], ReviewRequest, ReviewResp
 REVIEW_FILE = Job(_SERVICE.methods_by_name["ReviewFile"], ReviewSettings, Review, ReviewSummary, roles=("reviews",))
 
 
-def register(server: grpc.aio.Server, hosting: Hosting) -> str:
-    return add_service(
-        server,
-        {
-            LINK: partial(_link, hosting),
-            REVIEW: partial(_review, hosting),
-            REVIEW_FILE: partial(_review_file, hosting),
-        },
-    )
+def functions(hosting: Hosting) -> Functions:
+    return {
+        LINK: partial(_link, hosting),
+        **reading_calls(hosting.store),
+        REVIEW: partial(_review, hosting),
+        REVIEW_FILE: partial(_review_file, hosting),
+    }
 
 
 def _link(
     hosting: Hosting, settings: LinkSettings, uploads: Uploads, monitor: Monitor[Mapping]
 ) -> Report[Mapping, LinkSummary]:
     return linker.link(
-        uploads.one("source"),
-        uploads.one("target"),
+        uploads.optional("source"),
+        uploads.optional("target"),
         hosting.store,
         settings,
         default_encoder=hosting.encoder or DEFAULT_ENCODER,
         scheduler=hosting.scheduler,
+        access=Access(trusted=False, allowed_hosts=hosting.allowed_hosts),
         monitor=monitor,
     )
 

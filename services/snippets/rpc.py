@@ -3,8 +3,6 @@
 from dataclasses import dataclass, fields
 from functools import partial
 
-import grpc
-
 from linkmill.services import snippets
 from linkmill.services.snippets.editorial.rpc import functions as editorial_functions
 from linkmill.services.snippets.providers.access import Providers
@@ -21,7 +19,7 @@ from linkmill.shared.errors import InputError
 from linkmill.shared.monitor import Monitor, Report
 from linkmill.shared.rpc.hosting import Hosting
 from linkmill.shared.rpc.job import Job, Uploads
-from linkmill.shared.rpc.service import add_service
+from linkmill.shared.rpc.service import Functions
 from linkmill.v1 import snippets_pb2 as pb
 
 
@@ -37,8 +35,8 @@ HARVEST = Job(_SERVICE.methods_by_name["Harvest"], HarvestCall, Snippet, Harvest
 RANK = Job(_SERVICE.methods_by_name["Rank"], RankSettings, ScoredSentence, RankSummary, roles=("sentences",))
 
 
-def register(server: grpc.aio.Server, hosting: Hosting) -> str:
-    return add_service(server, {HARVEST: partial(_harvest, hosting), RANK: _rank, **editorial_functions(hosting.store)})
+def functions(hosting: Hosting) -> Functions:
+    return {HARVEST: partial(_harvest, hosting), RANK: _rank, **editorial_functions(hosting.store)}
 
 
 def _harvest(

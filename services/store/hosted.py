@@ -2,13 +2,12 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdirb
 
-from linkmill.services.store.folder import StoreFolder
+from linkmill.services.store.folder import State, StoreFolder
 from linkmill.services.store.limits import QueryLimits
 from linkmill.services.store.local import LocalStore
 from linkmill.services.store.pool import QueryPool
@@ -28,17 +27,29 @@ class HostedStore(LocalStore):
         if isinstance(writer, str):
             raise ClashError(f"{folder}: another `linkmill serve` is running on this store")
         self._writer = writer
-        self._written_at = time.monotonic()
-        self.pool = QueryPool(self.folder.path, limits)
+        self.pool = QueryPool(self.folder.path, limits, lambda: writer.state)
+        self.backing_up = asyncio.Lock()
         # A socket's path may have about 100 bytes, which a store's folder can pass. Only our user may enter this one.
         self._socket_folder = TemporaryDirectory(prefix="linkmill-", dir=None if len(gettempdirb()) < 70 else "/tmp")
         self.socket = Path(self._socket_folder.name, "store.sock")
         """Commands that write to the folder look for the `Store` service here."""
         self.folder.server_file.write_text(str(self.socket))
 
+    @property
+    def state(self) -> State:
+        return self._writer.state
+
+    @property
+    def base_iri(self) -> str:
+        return self.state.base_iri
+
+    def _check_base_iri(self) -> None:
+        """Only at the start: after that, nothing changes it but a restore through this server."""
+        if not hasattr(self, "_writer"):
+            super()._check_base_iri()
+
     @contextmanager
     def _writing(self) -> Iterator[Writer]:
-        self._written_at = time.monotonic()
         self.folder.release()
         yield self._writer
 
@@ -49,11 +60,12 @@ class HostedStore(LocalStore):
         self._socket_folder.cleanup()
 
     async def tidy_when_idle(self) -> None:
-        tidied = self._writer.state
+        tidied = self.state
         while True:
+            before = self.state
             await asyncio.sleep(IDLE_SECONDS)
-            if self._writer.state != tidied and time.monotonic() - self._written_at > IDLE_SECONDS:
-                tidied = self._writer.state
+            if self.state == before != tidied:
+                tidied = before
                 await self.pool.close()
                 self.folder.release()
                 try:

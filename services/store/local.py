@@ -71,7 +71,7 @@ class LocalStore(Store):
                 " use `linkmill backup` and `linkmill restore --base-iri`"
             )
 
-    def publish(self, publication: Publication) -> None:
+    def _publish(self, publication: Publication) -> None:
         changes = parse_publication(publication)
         with self._writing() as writer:
             self._check_base_iri()

@@ -2,71 +2,89 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
+from typing import TYPE_CHECKING, cast
 
-import grpc
-
-from linkmill.services.store.hosted import HostedStore
+from linkmill.services import store as service
+from linkmill.services.store import values
 from linkmill.shared.errors import InputError, LimitError
 from linkmill.shared.rdf.graph import Graph
+from linkmill.shared.rpc import remote_store
+from linkmill.shared.rpc.calls import Call
+from linkmill.shared.rpc.hosting import Hosting
+from linkmill.shared.rpc.job import Job
 from linkmill.shared.rpc.messages import from_message
-from linkmill.shared.rpc.status import Context, answers_errors
+from linkmill.shared.rpc.remote_store import METHODS
+from linkmill.shared.rpc.service import Functions
 from linkmill.shared.rpc.uploads import CHUNK_BYTES, Spool, pieces
-from linkmill.shared.store import Publication, Query
+from linkmill.shared.store import Publication, Query, Store
 from linkmill.shared.version import version
 from linkmill.v1 import store_pb2 as pb
 from linkmill.v1.job_pb2 import FileChunk
-from linkmill.v1.store_pb2_grpc import StoreServicer, add_StoreServicer_to_server
+
+if TYPE_CHECKING:
+    from linkmill.services.store.hosted import HostedStore
 
 MOST_PUBLICATION_BYTES = 16 << 30
 
+LOAD = Job(METHODS["Load"], values.LoadSettings, type(None), values.LoadSummary, roles=("graph",))
+LIST_RESULTS = Call(METHODS["ListResults"], values.ResultsQuery, values.ResultsPage)
+DELETE_RESULT = Call(METHODS["DeleteResult"], values.ResultName, values.Deleted, erases=True)
+GET_RUN = Call(METHODS["GetRun"], values.RunName, values.RunState)
 
-def register(server: grpc.aio.Server, store: HostedStore) -> str:
-    add_StoreServicer_to_server(_Store(store), server)
-    server.add_insecure_port(f"unix:{store.socket}")
-    return str(pb.DESCRIPTOR.services_by_name["Store"].full_name)
+
+def functions(hosting: Hosting) -> Functions:
+    store = cast("HostedStore", hosting.store)
+    return {
+        remote_store.DESCRIBE: partial(_describe, store),
+        remote_store.QUERY: partial(_query, store),
+        remote_store.PUBLISH: partial(_publish, store),
+        remote_store.BACKUP: partial(_backup, store),
+        remote_store.RESTORE: partial(_restore, hosting),
+        LOAD: lambda settings, uploads, monitor: service.load(uploads.one("graph"), store, settings, monitor=monitor),
+        LIST_RESULTS: partial(service.list_results, store),
+        DELETE_RESULT: partial(service.delete_result, store),
+        GET_RUN: partial(service.run_state, store),
+    }
 
 
-class _Store(StoreServicer):
-    def __init__(self, store: HostedStore) -> None:
-        self._store = store
+async def _describe(store: Store, _: pb.DescribeRequest) -> pb.DescribeResponse:
+    return pb.DescribeResponse(base_iri=store.base_iri, software_version=version())
 
-    @answers_errors
-    async def Describe(self, request: pb.DescribeRequest, context: Context) -> pb.DescribeResponse:
-        return pb.DescribeResponse(base_iri=self._store.base_iri, software_version=version())
 
-    @answers_errors
-    async def Query(self, request: pb.QueryRequest, context: Context) -> AsyncIterator[pb.QueryResponse]:
-        answer = await self._store.pool.answer(from_message(request, Query))
-        for piece in pieces(answer.body):
-            yield pb.QueryResponse(media_type=answer.media_type, data=piece)
+async def _query(store: "HostedStore", request: pb.QueryRequest) -> AsyncIterator[pb.QueryResponse]:
+    answer = await store.pool.answer(from_message(request, Query))
+    for piece in pieces(answer.body):
+        yield pb.QueryResponse(media_type=answer.media_type, data=piece)
 
-    @answers_errors
-    async def Publish(self, requests: AsyncIterator[pb.PublishRequest], context: Context) -> pb.PublishResponse:
-        await asyncio.to_thread(self._store.publish, await _gather(requests))
-        return pb.PublishResponse()
 
-    @answers_errors
-    async def Backup(self, request: pb.BackupRequest, context: Context) -> AsyncIterator[pb.BackupResponse]:
+async def _publish(store: Store, requests: AsyncIterator[pb.PublishRequest]) -> pb.PublishResponse:
+    await asyncio.to_thread(store.publish, await _gather(requests))
+    return pb.PublishResponse()
+
+
+async def _backup(store: "HostedStore", _: pb.BackupRequest) -> AsyncIterator[pb.BackupResponse]:
+    async with store.backing_up:  # one at a time, since anyone may ask and each takes the store's size on disk
         with TemporaryFile() as file:
-            await asyncio.to_thread(self._store.backup, file)
+            await asyncio.to_thread(store.backup, file)
             file.seek(0)
             while data := file.read(CHUNK_BYTES):
                 yield pb.BackupResponse(data=data)
 
-    @answers_errors
-    async def Restore(self, requests: AsyncIterator[pb.RestoreRequest], context: Context) -> pb.RestoreResponse:
-        with TemporaryDirectory(prefix="linkmill-upload-") as folder:
-            spool, first = Spool(Path(folder), ["backup"]), None
-            async for request in requests:
-                first = first or request
-                spool.write(FileChunk(role="backup", name=first.name or "backup", data=request.data))
-            if first is None:
-                raise InputError("the call ended before its settings were sent")
-            backup = spool.uploads().one("backup")
-            await asyncio.to_thread(self._store.restore, backup, replace=first.replace, base_iri=first.base_iri or None)
-        return pb.RestoreResponse()
+
+async def _restore(hosting: Hosting, requests: AsyncIterator[pb.RestoreRequest]) -> pb.RestoreResponse:
+    with TemporaryDirectory(prefix="linkmill-upload-") as folder:
+        spool, first = Spool(Path(folder), ["backup"], hosting.most_upload_bytes), None
+        async for request in requests:
+            first = first or request
+            spool.write(FileChunk(role="backup", name=first.name or "backup", data=request.data))
+        if first is None:
+            raise InputError("the call ended before its settings were sent")
+        backup = spool.uploads().one("backup")
+        await asyncio.to_thread(hosting.store.restore, backup, replace=first.replace, base_iri=first.base_iri or None)
+    return pb.RestoreResponse()
 
 
 async def _gather(requests: AsyncIterator[pb.PublishRequest]) -> Publication:

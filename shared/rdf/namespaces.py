@@ -12,9 +12,11 @@ PREFIXES = {
     "prov": "http://www.w3.org/ns/prov#",
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "sd": "http://www.w3.org/ns/sparql-service-description#",
     "semapv": "https://w3id.org/semapv/vocab/",
     "skos": "http://www.w3.org/2004/02/skos/core#",
     "sssom": "https://w3id.org/sssom/",
+    "void": "http://rdfs.org/ns/void#",
     "xkos": "http://rdf-vocabulary.ddialliance.org/xkos#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
@@ -34,6 +36,7 @@ class Namespace:
         return term
 
 
+DCAT = Namespace("dcat")
 DCTERMS = Namespace("dcterms")
 FOAF = Namespace("foaf")
 LM = Namespace("lm")
@@ -42,7 +45,9 @@ OWL = Namespace("owl")
 PROV = Namespace("prov")
 RDF = Namespace("rdf")
 RDFS = Namespace("rdfs")
+SD = Namespace("sd")
 SEMAPV = Namespace("semapv")
 SKOS = Namespace("skos")
 SSSOM = Namespace("sssom")
+VOID = Namespace("void")
 XKOS = Namespace("xkos")

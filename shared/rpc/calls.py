@@ -9,10 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from linkmill.shared.rpc.channel import connect
+from linkmill.shared.rpc.channel import Server
 from linkmill.shared.rpc.messages import from_message, to_fields
 from linkmill.shared.rpc.method import Method
-from linkmill.shared.rpc.status import raising_errors
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
@@ -28,9 +27,8 @@ class Call(Method, Generic[Question, Answer]):
     question: type[Question]
     answer: type[Answer]
 
-    def ask(self, address: str, question: Question) -> Answer:
-        with connect(address) as channel, raising_errors(address, self.service):
-            method = channel.unary_unary(self.path, self.request.SerializeToString, self.response.FromString)
+    def ask(self, server: Server | str, question: Question) -> Answer:
+        with self.calling(server) as method:
             return from_message(method(self.request(**to_fields(question))), self.answer)
 
 
@@ -45,9 +43,8 @@ class Feed(Method, Generic[Question, Answer]):
     question: type[Question]
     answer: type[Answer]
 
-    def ask(self, address: str, question: Question) -> Iterator[Answer]:
-        with connect(address) as channel, raising_errors(address, self.service):
-            method = channel.unary_stream(self.path, self.request.SerializeToString, self.response.FromString)
+    def ask(self, server: Server | str, question: Question) -> Iterator[Answer]:
+        with self.calling(server) as method:
             for response in method(self.request(**to_fields(question))):
                 yield from_message(response, self.answer)
 

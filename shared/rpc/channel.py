@@ -1,6 +1,14 @@
 """Connections to a linkmill server."""
 
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
 import grpc
+
+from linkmill.shared.access import is_token
+from linkmill.shared.errors import InputError
+from linkmill.shared.store import Terms
 
 PING_MILLISECONDS = 15_000
 """Each end pings the other this often during a call, so that neither waits for ever on one that has frozen."""
@@ -23,8 +31,35 @@ _OPTIONS = [
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.max_reconnect_backoff_ms", 1000),
 ]
+_TLS = "tls://"
 
 
-def connect(address: str) -> grpc.Channel:
-    """`address` is `HOST:PORT`, or `unix:PATH`."""
-    return grpc.insecure_channel(address, options=_OPTIONS)
+@dataclass(frozen=True)
+class Server:
+    """A server, and how to call it. Wherever one is taken, its address alone will do."""
+
+    address: str
+    """`HOST:PORT`, or `tls://HOST:PORT`."""
+    token: str = field(default_factory=lambda: os.environ.get("LINKMILL_TOKEN", "").strip(), repr=False)
+    authorities: str = field(default_factory=lambda: os.environ.get("LINKMILL_TLS_CA", ""))
+    """A PEM file of the certificate authorities to trust, in place of the usual ones."""
+    terms: Terms = field(default_factory=Terms)
+    """For the results of jobs."""
+    timeout: float | None = None
+    """Seconds after which a call is given up, and its work stopped."""
+
+    @classmethod
+    def of(cls, server: "Server | str") -> "Server":
+        return cls(server) if isinstance(server, str) else server
+
+    @property
+    def metadata(self) -> tuple[tuple[str, str], ...]:
+        if self.token and not is_token(self.token):
+            raise InputError("the token has characters that no token has; check LINKMILL_TOKEN")
+        return (("authorization", f"Bearer {self.token}"),) if self.token else ()
+
+    def connect(self) -> grpc.Channel:
+        if not self.address.startswith(_TLS):
+            return grpc.insecure_channel(self.address, _OPTIONS)
+        trusted = grpc.ssl_channel_credentials(Path(self.authorities).read_bytes() if self.authorities else None)
+        return grpc.secure_channel(self.address.removeprefix(_TLS), trusted, _OPTIONS)

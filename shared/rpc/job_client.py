@@ -6,26 +6,29 @@ from typing import Any
 from linkmill.shared.errors import InputError, UnavailableError
 from linkmill.shared.inputs import InputLike, read_input
 from linkmill.shared.monitor import Monitor, Report, Result, Summary
-from linkmill.shared.rpc.channel import connect
+from linkmill.shared.rpc.channel import Server
 from linkmill.shared.rpc.job import Job, Settings
 from linkmill.shared.rpc.messages import from_message, to_fields
-from linkmill.shared.rpc.status import raising_errors
 from linkmill.shared.rpc.uploads import chunks
+from linkmill.shared.store import Terms
 from linkmill.v1.job_pb2 import JobStatus
 
 
 def call_job(
-    address: str,
+    server: Server | str,
     job: Job[Settings, Result, Summary],
     settings: Settings,
     inputs: Mapping[str, Sequence[InputLike]],
     monitor: Monitor[Result] | None = None,
 ) -> Report[Result, Summary]:
-    """Run a job on the server at `address`. `inputs` holds the files and folders to upload, by role."""
+    """Run a job on a server. `inputs` holds the files and folders to upload, by role."""
     monitor = monitor or Monitor()
     given = {role: [read_input(argument) for argument in arguments] for role, arguments in inputs.items()}
     size = sum(file.path.stat().st_size for of_role in given.values() for one in of_role for file in one.files)
-    first = job.request(settings=to_fields(settings))
+    server = Server.of(server)
+    first = job.request(
+        settings=to_fields(settings), **({"terms": to_fields(server.terms)} if server.terms != Terms() else {})
+    )
     unreadable: list[OSError] = []
 
     def requests() -> Iterator[Any]:
@@ -41,13 +44,12 @@ def call_job(
             call.cancel()  # closing the stream instead would run the job on a part of its input
 
     summary = None
-    with connect(address) as channel, raising_errors(address, job.service):
-        method = channel.stream_stream(job.path, job.request.SerializeToString, job.response.FromString)
+    with job.calling(server) as method:
         call: Any = method(requests())
         try:
             for response in call:
                 _relay(response.status, monitor)
-                if response.results:
+                if getattr(response, "results", None):
                     monitor.results([from_message(result, job.result) for result in response.results])
                 if response.HasField("summary"):
                     summary = from_message(response.summary, job.summary)
@@ -56,7 +58,7 @@ def call_job(
             if unreadable:
                 raise InputError(f"{unreadable[0].filename}: {unreadable[0].strerror}")
     if summary is None:
-        raise UnavailableError(f"{address}: the call ended before the job did")
+        raise UnavailableError(f"{server.address}: the call ended before the job did")
     return monitor.report(summary)
 
 

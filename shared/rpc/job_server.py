@@ -4,16 +4,17 @@ import asyncio
 import threading
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from linkmill.shared.errors import InputError
+from linkmill.shared.errors import InputError, UnavailableError
 from linkmill.shared.monitor import Monitor, Report, Result, Summary
 from linkmill.shared.rpc.job import Job, Settings, Uploads
 from linkmill.shared.rpc.messages import from_message, to_fields
 from linkmill.shared.rpc.uploads import CHUNK_BYTES, Spool
+from linkmill.shared.store import Terms
 
 PROGRESS_SECONDS = 0.1
 """Progress within a stage is sent at most this often."""
@@ -22,23 +23,40 @@ UNSENT_MESSAGES = 16
 """A job waits for a caller that is this far behind, so a slow caller costs no memory."""
 
 
+async def receive_settings(job: Job[Settings, Result, Summary], requests: AsyncIterator[Any]) -> tuple[Settings, Terms]:
+    first = await anext(requests, None)
+    if first is None or not first.HasField("settings"):
+        raise InputError("the first message of a call must hold its settings")
+    terms = from_message(first.terms, Terms) if hasattr(first, "terms") else Terms()
+    return from_message(first.settings, job.settings), terms
+
+
 async def serve_job(
     job: Job[Settings, Result, Summary],
+    settings: Settings,
     requests: AsyncIterator[Any],
     run: Callable[[Settings, Uploads, Monitor[Result]], Report[Result, Summary]],
+    places: threading.Semaphore,
+    most_bytes: int,
 ) -> AsyncGenerator[Any]:
-    """The responses to one call. Closing this cancels the job."""
-    spool_folder = TemporaryDirectory(prefix="linkmill-upload-")
-    try:
-        settings, uploads = await _receive(job, requests, Spool(Path(spool_folder.name), job.roles))
-    except BaseException:
-        spool_folder.cleanup()
-        raise
+    """The responses to one call. Closing this cancels the job, which holds one of the `places` until it has stopped."""
+    if not places.acquire(blocking=False):
+        raise UnavailableError("the server is running as many jobs as it may; try again shortly")
+    with ExitStack() as held:
+        held.callback(places.release)
+        spool = Spool(Path(held.enter_context(TemporaryDirectory(prefix="linkmill-upload-"))), job.roles, most_bytes)
+        async for request in requests:
+            # Terms that came late would be passed over, and data that was to stay private would be published.
+            if [field.name for field, _ in request.ListFields()] != ["chunk"]:
+                raise InputError("each message of a call after the first must hold a chunk, and nothing else")
+            spool.write(request.chunk)
+        uploads = spool.uploads()
+        held_by_job = held.pop_all()
     monitor = _CallMonitor(job)
 
     def work() -> None:
         try:
-            with spool_folder:
+            with held_by_job:
                 summary = run(settings, uploads, monitor).summary
             monitor.hand_over(job.response(summary=to_fields(summary)))
             monitor.hand_over(None)
@@ -51,22 +69,6 @@ async def serve_job(
             yield response
     finally:
         monitor.cancel()
-
-
-async def _receive(
-    job: Job[Settings, Result, Summary], requests: AsyncIterator[Any], spool: Spool
-) -> tuple[Settings, Uploads]:
-    settings = None
-    async for request in requests:
-        if request.WhichOneof("part") != ("settings" if settings is None else "chunk"):
-            raise InputError("the first message of a call must hold its settings, and each later one a chunk")
-        if settings is None:
-            settings = from_message(request.settings, job.settings)
-        else:
-            spool.write(request.chunk)
-    if settings is None:
-        raise InputError("the call ended before its settings were sent")
-    return settings, spool.uploads()
 
 
 class _CallMonitor(Monitor[Result]):

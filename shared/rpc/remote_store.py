@@ -9,36 +9,43 @@ from pyoxigraph import QueryResultsFormat, QuerySolutions, parse_query_results
 
 from linkmill.shared.errors import InputError
 from linkmill.shared.inputs import InputLike, read_input
-from linkmill.shared.rpc.channel import connect
+from linkmill.shared.rpc.channel import Server
 from linkmill.shared.rpc.messages import to_fields
-from linkmill.shared.rpc.status import raising_errors
+from linkmill.shared.rpc.method import Method
 from linkmill.shared.rpc.uploads import file_pieces, pieces
 from linkmill.shared.store import Publication, Query, Store
-from linkmill.v1.store_pb2 import BackupRequest, DescribeRequest, PublishRequest, QueryRequest, RestoreRequest
-from linkmill.v1.store_pb2_grpc import StoreStub
+from linkmill.v1.store_pb2 import (
+    DESCRIPTOR,
+    BackupRequest,
+    DescribeRequest,
+    PublishRequest,
+    QueryRequest,
+    RestoreRequest,
+)
 
-DESCRIBE_SECONDS = 20
+METHODS = DESCRIPTOR.services_by_name["Store"].methods_by_name
+DESCRIBE, QUERY, BACKUP = (Method(METHODS[name]) for name in ("Describe", "Query", "Backup"))
+PUBLISH, RESTORE = (Method(METHODS[name], erases=True) for name in ("Publish", "Restore"))
 
 
 class RemoteStore(Store):
-    def __init__(self, address: str) -> None:
-        self._address = address
-        self._channel = connect(address)
-        self._stub = StoreStub(self._channel)
+    def __init__(self, server: Server | str) -> None:
+        self._server = Server.of(server)
+        self._channel = self._server.connect()
 
     @property
     def base_iri(self) -> str:
-        with raising_errors(self._address, "Store"):
-            return self._stub.Describe(DescribeRequest(), timeout=DESCRIBE_SECONDS).base_iri
+        with DESCRIBE.calling(self._server, self._channel) as describe:
+            return str(describe(DescribeRequest()).base_iri)
 
-    def publish(self, publication: Publication) -> None:
-        with raising_errors(self._address, "Store"):
-            self._stub.Publish(_requests(publication))
+    def _publish(self, publication: Publication) -> None:
+        with PUBLISH.calling(self._server, self._channel) as publish:
+            publish(_requests(publication))
 
     def query(self, query: Query, output: IO[bytes]) -> str:
         media_type = ""
-        with raising_errors(self._address, "Store"):
-            for response in self._stub.Query(QueryRequest(**to_fields(query))):
+        with QUERY.calling(self._server, self._channel) as ask:
+            for response in ask(QueryRequest(**to_fields(query))):
                 media_type = response.media_type
                 output.write(response.data)
         return media_type
@@ -54,18 +61,17 @@ class RemoteStore(Store):
         yield solutions
 
     def backup(self, output: IO[bytes]) -> None:
-        with raising_errors(self._address, "Store"):
-            for response in self._stub.Backup(BackupRequest()):
+        with BACKUP.calling(self._server, self._channel) as backup:
+            for response in backup(BackupRequest()):
                 output.write(response.data)
 
     def restore(self, backup: InputLike, *, replace: bool = False, base_iri: str | None = None) -> None:
         file = read_input(backup).only_file()
-        requests = (
-            RestoreRequest(replace=replace, base_iri=base_iri, name=file.name, data=data)
-            for data in file_pieces(file.path)
-        )
-        with raising_errors(self._address, "Store"):
-            self._stub.Restore(requests)
+        with RESTORE.calling(self._server, self._channel) as restore:
+            restore(
+                RestoreRequest(replace=replace, base_iri=base_iri, name=file.name, data=data)
+                for data in file_pieces(file.path)
+            )
 
     def close(self) -> None:
         self._channel.close()

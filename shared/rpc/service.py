@@ -1,63 +1,105 @@
 """Serves a service's jobs, calls and feeds with plain functions, each call on a thread."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import aclosing
-from functools import partial
+import threading
+from collections.abc import AsyncGenerator, Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import grpc
 
+from linkmill.shared.access import Caller, Need
 from linkmill.shared.rpc.calls import POLL_SECONDS, Call, Feed, question_after
+from linkmill.shared.rpc.hosting import Hosting
 from linkmill.shared.rpc.job import Job
-from linkmill.shared.rpc.job_server import serve_job
+from linkmill.shared.rpc.job_server import receive_settings, serve_job
 from linkmill.shared.rpc.messages import from_message, to_fields
 from linkmill.shared.rpc.method import Method
-from linkmill.shared.rpc.status import Context, answers_errors
+from linkmill.shared.rpc.status import Context, as_status
+from linkmill.shared.store import Terms
 
-Function = Callable[..., Any]
+Functions = Mapping[Method, Callable[..., Any]]
+"""A job's function takes its settings, its `Uploads` and a monitor. `Call` and `Feed` say what theirs take. A bare
+`Method` has a coroutine or an asynchronous generator, from its messages to its messages."""
+
+_HANDLERS: dict[tuple[bool, bool], Callable[..., Any]] = {
+    (False, False): grpc.unary_unary_rpc_method_handler,
+    (False, True): grpc.unary_stream_rpc_method_handler,
+    (True, False): grpc.stream_unary_rpc_method_handler,
+    (True, True): grpc.stream_stream_rpc_method_handler,
+}
 
 
-def add_service(server: grpc.aio.Server, functions: Mapping[Method, Function]) -> str:
-    """Serve all the methods of one service, and return its full name.
-
-    A job's function takes its settings, its `Uploads` and a monitor. `Call` and `Feed` say what theirs take.
-    """
-    (service,) = {method.method.containing_service for method in functions}
-    if unserved := set(service.methods) - {method.method for method in functions}:
+def add_service(server: grpc.aio.Server, hosting: Hosting, functions: Callable[[Hosting], Functions]) -> str:
+    """Serve all the methods of one service, and return its full name."""
+    methods = list(functions(hosting))
+    (service,) = {method.method.containing_service for method in methods}
+    if unserved := set(service.methods) - {method.method for method in methods}:
         raise ValueError(f"no function serves {sorted(method.name for method in unserved)}")
-    handlers = {method.method.name: _handler(method, function) for method, function in functions.items()}
+    places = threading.Semaphore(hosting.most_jobs)
+    handlers = {
+        method.method.name: _HANDLERS[method.streams](
+            _Served(method, hosting, functions, places).handle,
+            method.request.FromString,
+            method.response.SerializeToString,
+        )
+        for method in methods
+    }
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service.full_name, handlers)])
     return str(service.full_name)
 
 
-def _handler(method: Method, function: Function) -> "grpc.RpcMethodHandler[Any, Any]":
-    coding = method.request.FromString, method.response.SerializeToString
-    if isinstance(method, Job):
-        return grpc.stream_stream_rpc_method_handler(partial(_run_job, (method, function)), *coding)
-    if isinstance(method, Feed):
-        return grpc.unary_stream_rpc_method_handler(partial(_feed, (method, function)), *coding)
-    return grpc.unary_unary_rpc_method_handler(partial(_answer, (method, function)), *coding)
+@dataclass(frozen=True)
+class _Served:
+    method: Method
+    hosting: Hosting
+    functions: Callable[[Hosting], Functions]
+    places: threading.Semaphore
+
+    async def handle(self, request: Any, context: Context) -> Any:
+        async with as_status(context):
+            caller = self._admit(context)
+            if not self.method.streams[1]:
+                return await self._answer(request, caller)
+            # Written, not yielded: gRPC leaves a generator open when the call is cancelled, and so its job running.
+            responses = await self._responses(request, caller)
+            try:
+                async for response in responses:
+                    await context.write(response)
+            finally:
+                await responses.aclose()
+        return None
+
+    def _admit(self, context: Context) -> Caller:
+        if context.peer().startswith("unix"):  # only those who may write the store's folder reach its socket
+            return Caller()
+        given = next((value for key, value in context.invocation_metadata() or () if key == "authorization"), None)
+        return self.hosting.tokens.admit(given and str(given), self.method.need, self.method.method.name)
+
+    def _function(self, caller: Caller, terms: Terms | None = None) -> Callable[..., Any]:
+        store = self.hosting.store.on_terms(terms or Terms(), agent=caller.name)
+        return self.functions(replace(self.hosting, store=store))[self.method]
+
+    async def _answer(self, request: Any, caller: Caller) -> Any:
+        if not isinstance(call := self.method, Call):
+            return await self._function(caller)(request)
+        answer = await asyncio.to_thread(self._function(caller), from_message(request, call.question))
+        return call.response(**to_fields(answer))
+
+    async def _responses(self, request: Any, caller: Caller) -> AsyncGenerator[Any]:
+        if isinstance(job := self.method, Job):
+            settings, terms = await receive_settings(job, requests := aiter(request))
+            if terms.publish and getattr(settings, "replace", False):
+                caller.require(Need.SERVICE_TOKEN, "--replace")
+            most_bytes = self.hosting.most_upload_bytes
+            return serve_job(job, settings, requests, self._function(caller, terms), self.places, most_bytes)
+        if isinstance(feed := self.method, Feed):
+            return _follow(feed, self._function(caller), from_message(request, feed.question))
+        responses: AsyncGenerator[Any] = self._function(caller)(request)
+        return responses
 
 
-@answers_errors
-async def _run_job(served: tuple[Job[Any, Any, Any], Function], requests: Any, _: Context) -> AsyncIterator[Any]:
-    job, function = served
-    async with aclosing(serve_job(job, requests, function)) as responses:
-        async for response in responses:
-            yield response
-
-
-@answers_errors
-async def _answer(served: tuple[Call[Any, Any], Function], request: Any, _: Context) -> Any:
-    call, function = served
-    return call.response(**to_fields(await asyncio.to_thread(function, from_message(request, call.question))))
-
-
-@answers_errors
-async def _feed(served: tuple[Feed[Any, Any], Function], request: Any, _: Context) -> AsyncIterator[Any]:
-    feed, function = served
-    question = from_message(request, feed.question)
+async def _follow(feed: Feed[Any, Any], function: Callable[..., Any], question: Any) -> AsyncGenerator[Any]:
     while question is not None:
         answers = await asyncio.to_thread(function, question)
         for answer in answers:

@@ -1,73 +1,64 @@
 """linkmill's errors as gRPC status codes, and back."""
 
-import functools
-import inspect
 import logging
 import re
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import aclosing, asynccontextmanager, contextmanager
-from typing import Any, TypeVar, cast
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any, cast
 
 import grpc
+from google.protobuf import any_pb2
+from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
+from grpc_status import rpc_status
 
 from linkmill.shared import errors
 
 Context = grpc.aio.ServicerContext[Any, Any]
-Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 CODES: dict[type[errors.LinkmillError], StatusCode] = {
     errors.InputError: StatusCode.INVALID_ARGUMENT,
     errors.ClashError: StatusCode.ALREADY_EXISTS,
     errors.StaleError: StatusCode.ABORTED,
     errors.NotFoundError: StatusCode.NOT_FOUND,
+    errors.UnauthenticatedError: StatusCode.UNAUTHENTICATED,
+    errors.ForbiddenError: StatusCode.PERMISSION_DENIED,
     errors.LimitError: StatusCode.RESOURCE_EXHAUSTED,
     errors.TimeLimitError: StatusCode.DEADLINE_EXCEEDED,
     errors.UnavailableError: StatusCode.UNAVAILABLE,
     errors.StorageError: StatusCode.INTERNAL,
     errors.CancelledError: StatusCode.CANCELLED,
 }
-_OURS = ("linkmill-error", "1")
-"""Trailing metadata on a status whose details are linkmill's own message, and not gRPC's."""
+DOMAIN = "linkmill"
+"""Of the `google.rpc.ErrorInfo` on a status whose message is linkmill's own, and not gRPC's."""
 _NEVER_CONNECTED = re.compile("failed to connect|resol|DNS", re.IGNORECASE)
-_MOST_DETAILS = 2000
-"""Characters. gRPC percent-encodes the details into metadata, and drops metadata above 8 KB."""
+_MOST_MESSAGE_BYTES = 1500
+"""gRPC carries the message twice in metadata, once percent-encoded, and drops metadata above 8 KB."""
 
 log = logging.getLogger(__name__)
 
 
-def answers_errors(handler: Handler) -> Handler:
-    """Decorate a servicer's method, so that an error ends the call with its code and its message."""
-
-    @functools.wraps(handler)
-    async def unary(self: object, request: Any, context: Context) -> Any:
-        async with _as_status(context):
-            return await handler(self, request, context)
-
-    @functools.wraps(handler)
-    async def streaming(self: object, request: Any, context: Context) -> None:
-        # Written, not yielded: gRPC leaves a generator open when the call is cancelled, and so its job running.
-        async with _as_status(context), aclosing(handler(self, request, context)) as responses:
-            async for response in responses:
-                await context.write(response)
-
-    return cast(Handler, streaming if inspect.isasyncgenfunction(handler) else unary)
-
-
 @asynccontextmanager
-async def _as_status(context: Context) -> AsyncIterator[None]:
+async def as_status(context: Context) -> AsyncIterator[None]:
+    """On the server: end the call with an error's code and message."""
     try:
         yield
     except errors.LinkmillError as error:
-        code = next((code for kind, code in CODES.items() if isinstance(error, kind)), StatusCode.UNKNOWN)
-        details = str(error).encode()[:_MOST_DETAILS].decode(errors="ignore")
-        await context.abort(code, details, (_OURS,))
+        await _abort(context, next((kind for kind in CODES if isinstance(error, kind)), errors.LinkmillError), error)
     except Exception:
-        if context.cancelled():
-            return
-        log.exception("a call failed")
-        # The error's own text may name paths on the server.
-        await context.abort(StatusCode.INTERNAL, "the server failed; its log has the cause", (_OURS,))
+        if not context.cancelled():
+            log.exception("a call failed")
+            # The error's own text may name paths on the server.
+            await _abort(context, errors.StorageError, "the server failed; its log has the cause")
+
+
+async def _abort(context: Context, kind: type[errors.LinkmillError], cause: object) -> None:
+    code = CODES.get(kind, StatusCode.UNKNOWN)
+    info = any_pb2.Any()
+    info.Pack(error_details_pb2.ErrorInfo(reason=code.name, domain=DOMAIN))
+    message = str(cause).encode()[:_MOST_MESSAGE_BYTES].decode(errors="ignore")
+    status = rpc_status.to_status(status_pb2.Status(code=code.value[0], message=message, details=[info]))
+    await context.abort(status.code, status.details, cast(Any, status.trailing_metadata))
 
 
 @contextmanager
@@ -78,12 +69,16 @@ def raising_errors(address: str, service: str) -> Iterator[None]:
     except grpc.RpcError as failure:
         code, details = failure.code(), failure.details() or ""
         kind = next((kind for kind, known in CODES.items() if known == code), errors.LinkmillError)
-        if any(entry.key == _OURS[0] for entry in failure.trailing_metadata() or ()):
+        if rpc_status.from_call(cast(grpc.Call, failure)):
             raise kind(details) from None
         if code == StatusCode.UNIMPLEMENTED:
             details = f"this server does not run the {service} service; name the one that does"
+        elif code == StatusCode.UNAVAILABLE and re.search("ssl|tls|certificate", details, re.IGNORECASE):
+            details = "the server's certificate is not trusted, or it has none; LINKMILL_TLS_CA names its authority"
         elif code == StatusCode.UNAVAILABLE and _NEVER_CONNECTED.search(details):
-            details = f"no linkmill server answers for the {service} service; start one with `linkmill serve`"
+            details = (
+                f"no linkmill server answers for the {service} service; check the address, and whether it needs tls://"
+            )
         elif code == StatusCode.UNAVAILABLE:
             details = f"the {service} service stopped answering during the call; what it had stored is whole"
         raise kind(f"{address}: {details}") from None

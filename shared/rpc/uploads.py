@@ -10,7 +10,6 @@ from linkmill.shared.rpc.job import Uploads
 from linkmill.v1.job_pb2 import FileChunk
 
 CHUNK_BYTES = 1 << 20
-MOST_BYTES = 50 << 30
 MOST_FILES = 1_000_000
 
 
@@ -39,7 +38,8 @@ def chunks(inputs: Mapping[str, Sequence[Input]]) -> Iterator[FileChunk]:
 class Spool:
     """Writes chunks to files whose names are numbers, so that no caller chooses a path."""
 
-    def __init__(self, folder: Path, roles: Sequence[str]) -> None:
+    def __init__(self, folder: Path, roles: Sequence[str], most_bytes: int) -> None:
+        self._most_bytes = most_bytes
         self._folder = folder
         self._roles = roles
         self._paths: dict[tuple[str, int, str], Path] = {}
@@ -51,8 +51,8 @@ class Spool:
         if key != self._last:
             self._begin(key)
         self._bytes += len(chunk.data)
-        if self._bytes > MOST_BYTES or len(self._paths) > MOST_FILES:
-            raise LimitError(f"a call may upload at most {MOST_BYTES >> 30} GiB in {MOST_FILES:,} files")
+        if self._bytes > self._most_bytes or len(self._paths) > MOST_FILES:
+            raise LimitError(f"a call may upload at most {self._most_bytes >> 20:,} MiB in {MOST_FILES:,} files")
         try:
             with self._paths[key].open("ab") as file:
                 file.write(chunk.data)

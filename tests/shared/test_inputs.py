@@ -33,7 +33,7 @@ def test_what_holds_nothing_to_read_is_refused_by_name(folder, tmp_path):
 
 def test_uploads_arrive_with_their_names_and_content(folder, tmp_path_factory):
     sent = [read_input(folder), read_input(folder / "b.html"), read_input(folder)]
-    spool = Spool(tmp_path_factory.mktemp("spool"), ["pages"])
+    spool = Spool(tmp_path_factory.mktemp("spool"), ["pages"], 2**30)
     for chunk in chunks({"pages": sent}):
         spool.write(chunk)
     arrived = spool.uploads().all("pages")
@@ -45,5 +45,5 @@ def test_uploads_arrive_with_their_names_and_content(folder, tmp_path_factory):
 @pytest.mark.parametrize(("role", "name"), [("pages", "../a"), ("pages", "/a"), ("pages", ""), ("other", "a")])
 def test_an_upload_needs_a_relative_name_and_a_known_role(tmp_path, role, name):
     with pytest.raises(InputError):
-        Spool(tmp_path, ["pages"]).write(FileChunk(role=role, name=name, data=b"x"))
+        Spool(tmp_path, ["pages"], 2**30).write(FileChunk(role=role, name=name, data=b"x"))
     assert not list(tmp_path.iterdir())

@@ -66,7 +66,7 @@ class Processes:
         wait_until(lambda: "Ready." in log.read_text() or process.poll() is not None)
         text = log.read_text()
         assert process.poll() is None, text
-        return Server(process, re.search(r"gRPC +(\S+)", text)[1], re.search(r"http://[\d.:]+", text)[0], log)
+        return Server(process, re.search(r"gRPC +(\S+)", text)[1], re.search(r"https?://[\d.:]+", text)[0], log)
 
     def dask(self, workers=2):
         """A real `dask scheduler` and its `dask worker`s. Returns its address and the workers' processes."""

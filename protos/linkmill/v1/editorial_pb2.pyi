@@ -333,7 +333,7 @@ class Judgement(_message.Message):
     entity: _builtins.str
     snippet: _builtins.str
     judge: _builtins.str
-    """Any name. It becomes public."""
+    """Any name. It becomes public. With a named token, that name is taken instead."""
     relevance: _builtins.str
     interestingness: _builtins.str
     curiosity: _builtins.str

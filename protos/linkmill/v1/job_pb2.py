@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15linkmill/v1/job.proto\x12\x0blinkmill.v1\"D\n\tFileChunk\x12\x0c\n\x04role\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x03 \x01(\x0c\x12\r\n\x05input\x18\x04 \x01(\r\"p\n\tJobStatus\x12\r\n\x03run\x18\x01 \x01(\tH\x00\x12)\n\x08progress\x18\x02 \x01(\x0b\x32\x15.linkmill.v1.ProgressH\x00\x12\x0e\n\x04note\x18\x03 \x01(\tH\x00\x12\x11\n\x07problem\x18\x04 \x01(\tH\x00\x42\x06\n\x04news\"E\n\x08Progress\x12\r\n\x05stage\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x04\x12\x12\n\x05total\x18\x03 \x01(\x04H\x00\x88\x01\x01\x42\x08\n\x06_totalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15linkmill/v1/job.proto\x12\x0blinkmill.v1\"D\n\tFileChunk\x12\x0c\n\x04role\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x03 \x01(\x0c\x12\r\n\x05input\x18\x04 \x01(\r\"M\n\x05Terms\x12\x0f\n\x07license\x18\x01 \x01(\t\x12\x11\n\tpublisher\x18\x02 \x01(\t\x12\x14\n\x07publish\x18\x03 \x01(\x08H\x00\x88\x01\x01\x42\n\n\x08_publish\"p\n\tJobStatus\x12\r\n\x03run\x18\x01 \x01(\tH\x00\x12)\n\x08progress\x18\x02 \x01(\x0b\x32\x15.linkmill.v1.ProgressH\x00\x12\x0e\n\x04note\x18\x03 \x01(\tH\x00\x12\x11\n\x07problem\x18\x04 \x01(\tH\x00\x42\x06\n\x04news\"E\n\x08Progress\x12\r\n\x05stage\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\x04\x12\x12\n\x05total\x18\x03 \x01(\x04H\x00\x88\x01\x01\x42\x08\n\x06_totalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,8 +33,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_FILECHUNK']._serialized_start=38
   _globals['_FILECHUNK']._serialized_end=106
-  _globals['_JOBSTATUS']._serialized_start=108
-  _globals['_JOBSTATUS']._serialized_end=220
-  _globals['_PROGRESS']._serialized_start=222
-  _globals['_PROGRESS']._serialized_end=291
+  _globals['_TERMS']._serialized_start=108
+  _globals['_TERMS']._serialized_end=185
+  _globals['_JOBSTATUS']._serialized_start=187
+  _globals['_JOBSTATUS']._serialized_end=299
+  _globals['_PROGRESS']._serialized_start=301
+  _globals['_PROGRESS']._serialized_end=370
 # @@protoc_insertion_point(module_scope)

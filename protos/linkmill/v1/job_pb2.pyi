@@ -7,6 +7,9 @@ A job is one streaming call. Send its settings first, then its files in chunks, 
 Back come status messages and results, and last a summary. The job ends with its call: cancel the
 call, or let its deadline pass, and the job stops. Bad input is INVALID_ARGUMENT, and the details
 are the line that the command would print.
+
+A method that is marked NO_SIDE_EFFECTS needs no token. Once a server has tokens, the others need the metadata
+`authorization: Bearer TOKEN`. Every error carries a `google.rpc.ErrorInfo` of the domain `linkmill`.
 """
 
 from google.protobuf import descriptor as _descriptor
@@ -57,6 +60,37 @@ class FileChunk(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___FileChunk: _TypeAlias = FileChunk  # noqa: Y015
+
+@_typing.final
+class Terms(_message.Message):
+    """On which a job's results are published. Send them in the first message, beside the settings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LICENSE_FIELD_NUMBER: _builtins.int
+    PUBLISHER_FIELD_NUMBER: _builtins.int
+    PUBLISH_FIELD_NUMBER: _builtins.int
+    license: _builtins.str
+    """The licence's address, such as `https://creativecommons.org/licenses/by/4.0/`."""
+    publisher: _builtins.str
+    publish: _builtins.bool
+    """If false, the results only come back on this call, and nothing is stored. True by default."""
+    def __init__(
+        self,
+        *,
+        license: _builtins.str = ...,
+        publisher: _builtins.str = ...,
+        publish: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_publish", b"_publish", "publish", b"publish"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_publish", b"_publish", "license", b"license", "publish", b"publish", "publisher", b"publisher"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__publish: _TypeAlias = _typing.Literal["publish"]  # noqa: Y015
+    _WhichOneofArgType__publish: _TypeAlias = _typing.Literal["_publish", b"_publish"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__publish) -> _WhichOneofReturnType__publish | None: ...
+
+Global___Terms: _TypeAlias = Terms  # noqa: Y015
 
 @_typing.final
 class JobStatus(_message.Message):

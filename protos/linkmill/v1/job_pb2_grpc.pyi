@@ -7,6 +7,9 @@ A job is one streaming call. Send its settings first, then its files in chunks, 
 Back come status messages and results, and last a summary. The job ends with its call: cancel the
 call, or let its deadline pass, and the job stops. Bad input is INVALID_ARGUMENT, and the details
 are the line that the command would print.
+
+A method that is marked NO_SIDE_EFFECTS needs no token. Once a server has tokens, the others need the metadata
+`authorization: Bearer TOKEN`. Every error carries a `google.rpc.ErrorInfo` of the domain `linkmill`.
 """
 
 from collections import abc as _abc

@@ -25,21 +25,27 @@ class LinkRequest(_message.Message):
 
     SETTINGS_FIELD_NUMBER: _builtins.int
     CHUNK_FIELD_NUMBER: _builtins.int
+    TERMS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def settings(self) -> Global___LinkSettings: ...
     @_builtins.property
     def chunk(self) -> _job_pb2.FileChunk:
         """One file with the role `source` and one with the role `target`. The name's ending tells CSV from SKOS."""
 
+    @_builtins.property
+    def terms(self) -> _job_pb2.Terms:
+        """In the first message only."""
+
     def __init__(
         self,
         *,
         settings: Global___LinkSettings | None = ...,
         chunk: _job_pb2.FileChunk | None = ...,
+        terms: _job_pb2.Terms | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "settings", b"settings", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "part", b"part", "settings", b"settings", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["settings", "chunk"]  # noqa: Y015
     _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015

@@ -60,6 +60,26 @@ class StoreStub:
                 request_serializer=linkmill_dot_v1_dot_store__pb2.RestoreRequest.SerializeToString,
                 response_deserializer=linkmill_dot_v1_dot_store__pb2.RestoreResponse.FromString,
                 _registered_method=True)
+        self.Load = channel.stream_stream(
+                '/linkmill.v1.Store/Load',
+                request_serializer=linkmill_dot_v1_dot_store__pb2.LoadRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_store__pb2.LoadResponse.FromString,
+                _registered_method=True)
+        self.ListResults = channel.unary_unary(
+                '/linkmill.v1.Store/ListResults',
+                request_serializer=linkmill_dot_v1_dot_store__pb2.ListResultsRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_store__pb2.ListResultsResponse.FromString,
+                _registered_method=True)
+        self.DeleteResult = channel.unary_unary(
+                '/linkmill.v1.Store/DeleteResult',
+                request_serializer=linkmill_dot_v1_dot_store__pb2.DeleteResultRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_store__pb2.DeleteResultResponse.FromString,
+                _registered_method=True)
+        self.GetRun = channel.unary_unary(
+                '/linkmill.v1.Store/GetRun',
+                request_serializer=linkmill_dot_v1_dot_store__pb2.GetRunRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_store__pb2.GetRunResponse.FromString,
+                _registered_method=True)
 
 
 class StoreServicer:
@@ -83,6 +103,7 @@ class StoreServicer:
 
     def Publish(self, request_iterator, context):
         """Makes all the changes in the stream durable, or none. ABORTED if an expected version is stale.
+        Needs the service token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -96,7 +117,35 @@ class StoreServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Restore(self, request_iterator, context):
-        """Makes the store hold just what a backup holds.
+        """Makes the store hold just what a backup holds. Needs the service token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Load(self, request_iterator, context):
+        """Makes a graph hold the triples of an RDF file. A job, as job.proto tells.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListResults(self, request, context):
+        """One page of the stored pages, schemes, mapping sets, entities and loaded graphs.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteResult(self, request, context):
+        """Deletes a result, with its reviews or judgements. Needs the service token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetRun(self, request, context):
+        """What became of a run, as after a lost connection.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -129,6 +178,26 @@ def add_StoreServicer_to_server(servicer, server):
                     servicer.Restore,
                     request_deserializer=linkmill_dot_v1_dot_store__pb2.RestoreRequest.FromString,
                     response_serializer=linkmill_dot_v1_dot_store__pb2.RestoreResponse.SerializeToString,
+            ),
+            'Load': grpc.stream_stream_rpc_method_handler(
+                    servicer.Load,
+                    request_deserializer=linkmill_dot_v1_dot_store__pb2.LoadRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_store__pb2.LoadResponse.SerializeToString,
+            ),
+            'ListResults': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListResults,
+                    request_deserializer=linkmill_dot_v1_dot_store__pb2.ListResultsRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_store__pb2.ListResultsResponse.SerializeToString,
+            ),
+            'DeleteResult': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteResult,
+                    request_deserializer=linkmill_dot_v1_dot_store__pb2.DeleteResultRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_store__pb2.DeleteResultResponse.SerializeToString,
+            ),
+            'GetRun': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRun,
+                    request_deserializer=linkmill_dot_v1_dot_store__pb2.GetRunRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_store__pb2.GetRunResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -267,6 +336,114 @@ class Store:
             '/linkmill.v1.Store/Restore',
             linkmill_dot_v1_dot_store__pb2.RestoreRequest.SerializeToString,
             linkmill_dot_v1_dot_store__pb2.RestoreResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Load(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/linkmill.v1.Store/Load',
+            linkmill_dot_v1_dot_store__pb2.LoadRequest.SerializeToString,
+            linkmill_dot_v1_dot_store__pb2.LoadResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListResults(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.Store/ListResults',
+            linkmill_dot_v1_dot_store__pb2.ListResultsRequest.SerializeToString,
+            linkmill_dot_v1_dot_store__pb2.ListResultsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteResult(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.Store/DeleteResult',
+            linkmill_dot_v1_dot_store__pb2.DeleteResultRequest.SerializeToString,
+            linkmill_dot_v1_dot_store__pb2.DeleteResultResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetRun(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.Store/GetRun',
+            linkmill_dot_v1_dot_store__pb2.GetRunRequest.SerializeToString,
+            linkmill_dot_v1_dot_store__pb2.GetRunResponse.FromString,
             options,
             channel_credentials,
             insecure,

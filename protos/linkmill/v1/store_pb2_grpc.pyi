@@ -40,11 +40,21 @@ class StoreStub:
     memory or size is RESOURCE_EXHAUSTED; no part of its answer is sent.
     """
     Publish: _grpc.StreamUnaryMultiCallable[_store_pb2.PublishRequest, _store_pb2.PublishResponse]
-    """Makes all the changes in the stream durable, or none. ABORTED if an expected version is stale."""
+    """Makes all the changes in the stream durable, or none. ABORTED if an expected version is stale.
+    Needs the service token.
+    """
     Backup: _grpc.UnaryStreamMultiCallable[_store_pb2.BackupRequest, _store_pb2.BackupResponse]
     """Sends everything that is stored, as one N-Quads file."""
     Restore: _grpc.StreamUnaryMultiCallable[_store_pb2.RestoreRequest, _store_pb2.RestoreResponse]
-    """Makes the store hold just what a backup holds."""
+    """Makes the store hold just what a backup holds. Needs the service token."""
+    Load: _grpc.StreamStreamMultiCallable[_store_pb2.LoadRequest, _store_pb2.LoadResponse]
+    """Makes a graph hold the triples of an RDF file. A job, as job.proto tells."""
+    ListResults: _grpc.UnaryUnaryMultiCallable[_store_pb2.ListResultsRequest, _store_pb2.ListResultsResponse]
+    """One page of the stored pages, schemes, mapping sets, entities and loaded graphs."""
+    DeleteResult: _grpc.UnaryUnaryMultiCallable[_store_pb2.DeleteResultRequest, _store_pb2.DeleteResultResponse]
+    """Deletes a result, with its reviews or judgements. Needs the service token."""
+    GetRun: _grpc.UnaryUnaryMultiCallable[_store_pb2.GetRunRequest, _store_pb2.GetRunResponse]
+    """What became of a run, as after a lost connection."""
 
 @_typing.type_check_only
 class StoreAsyncStub(StoreStub):
@@ -58,11 +68,21 @@ class StoreAsyncStub(StoreStub):
     memory or size is RESOURCE_EXHAUSTED; no part of its answer is sent.
     """
     Publish: _aio.StreamUnaryMultiCallable[_store_pb2.PublishRequest, _store_pb2.PublishResponse]  # type: ignore[assignment]
-    """Makes all the changes in the stream durable, or none. ABORTED if an expected version is stale."""
+    """Makes all the changes in the stream durable, or none. ABORTED if an expected version is stale.
+    Needs the service token.
+    """
     Backup: _aio.UnaryStreamMultiCallable[_store_pb2.BackupRequest, _store_pb2.BackupResponse]  # type: ignore[assignment]
     """Sends everything that is stored, as one N-Quads file."""
     Restore: _aio.StreamUnaryMultiCallable[_store_pb2.RestoreRequest, _store_pb2.RestoreResponse]  # type: ignore[assignment]
-    """Makes the store hold just what a backup holds."""
+    """Makes the store hold just what a backup holds. Needs the service token."""
+    Load: _aio.StreamStreamMultiCallable[_store_pb2.LoadRequest, _store_pb2.LoadResponse]  # type: ignore[assignment]
+    """Makes a graph hold the triples of an RDF file. A job, as job.proto tells."""
+    ListResults: _aio.UnaryUnaryMultiCallable[_store_pb2.ListResultsRequest, _store_pb2.ListResultsResponse]  # type: ignore[assignment]
+    """One page of the stored pages, schemes, mapping sets, entities and loaded graphs."""
+    DeleteResult: _aio.UnaryUnaryMultiCallable[_store_pb2.DeleteResultRequest, _store_pb2.DeleteResultResponse]  # type: ignore[assignment]
+    """Deletes a result, with its reviews or judgements. Needs the service token."""
+    GetRun: _aio.UnaryUnaryMultiCallable[_store_pb2.GetRunRequest, _store_pb2.GetRunResponse]  # type: ignore[assignment]
+    """What became of a run, as after a lost connection."""
 
 class StoreServicer(metaclass=_abc_1.ABCMeta):
     """The one writer of Oxigraph, and its query side."""
@@ -91,7 +111,9 @@ class StoreServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_store_pb2.PublishRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_store_pb2.PublishResponse, _abc.Awaitable[_store_pb2.PublishResponse]]:
-        """Makes all the changes in the stream durable, or none. ABORTED if an expected version is stale."""
+        """Makes all the changes in the stream durable, or none. ABORTED if an expected version is stale.
+        Needs the service token.
+        """
 
     @_abc_1.abstractmethod
     def Backup(
@@ -107,6 +129,38 @@ class StoreServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_store_pb2.RestoreRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_store_pb2.RestoreResponse, _abc.Awaitable[_store_pb2.RestoreResponse]]:
-        """Makes the store hold just what a backup holds."""
+        """Makes the store hold just what a backup holds. Needs the service token."""
+
+    @_abc_1.abstractmethod
+    def Load(
+        self,
+        request_iterator: _MaybeAsyncIterator[_store_pb2.LoadRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_store_pb2.LoadResponse], _abc.AsyncIterator[_store_pb2.LoadResponse]]:
+        """Makes a graph hold the triples of an RDF file. A job, as job.proto tells."""
+
+    @_abc_1.abstractmethod
+    def ListResults(
+        self,
+        request: _store_pb2.ListResultsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_store_pb2.ListResultsResponse, _abc.Awaitable[_store_pb2.ListResultsResponse]]:
+        """One page of the stored pages, schemes, mapping sets, entities and loaded graphs."""
+
+    @_abc_1.abstractmethod
+    def DeleteResult(
+        self,
+        request: _store_pb2.DeleteResultRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_store_pb2.DeleteResultResponse, _abc.Awaitable[_store_pb2.DeleteResultResponse]]:
+        """Deletes a result, with its reviews or judgements. Needs the service token."""
+
+    @_abc_1.abstractmethod
+    def GetRun(
+        self,
+        request: _store_pb2.GetRunRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_store_pb2.GetRunResponse, _abc.Awaitable[_store_pb2.GetRunResponse]]:
+        """What became of a run, as after a lost connection."""
 
 def add_StoreServicer_to_server(servicer: StoreServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -12,7 +12,7 @@ import linkmill.examples as examples
 from linkmill.ontology import example_queries
 from linkmill.services.cli.commands.query import FORMATS, show
 from linkmill.services.cli.main import linkmill
-from linkmill.services.cli.options import Where, job_options
+from linkmill.services.cli.options import Where, new_store_options
 from linkmill.services.cli.terminal import say, suggest
 from linkmill.shared.store import Query
 
@@ -40,7 +40,7 @@ STEPS = (
     default="minilm",
     help="minilm downloads once (470 MB); none needs no network, and links less well.",
 )
-@job_options
+@new_store_options
 def command(encoder: str, where: Where) -> None:
     """Run the three jobs on small examples, and show their results by SPARQL.
 

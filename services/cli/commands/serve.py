@@ -1,12 +1,21 @@
 """`linkmill serve`."""
 
 import logging
+from pathlib import Path
 from typing import Any
 
 import click
 
-from linkmill.services.cli.options import Where, allow_host_option, job_options, scheduler_option
+from linkmill.services.cli.options import (
+    PATH,
+    Where,
+    allow_host_option,
+    new_store_options,
+    scheduler_option,
+    shared_option,
+)
 from linkmill.services.store.limits import QueryLimits
+from linkmill.shared.rpc.hosting import MOST_JOBS, MOST_UPLOAD_BYTES
 
 SERVICES = ("store", "revisions", "linker", "snippets", "workbench")
 _DEFAULT_HTTP = ("127.0.0.1", 8000)
@@ -31,29 +40,26 @@ class _Address(click.ParamType[tuple[str, int]]):
     help="Serve HTTP here.  [default with store or workbench: 127.0.0.1:8000]",
 )
 @click.option("--grpc", type=_Address(), envvar="LINKMILL_GRPC", default="127.0.0.1:50051", help="Serve gRPC here.")
-@click.option(
+@shared_option(
     "--query-timeout",
+    "SECONDS",
+    "Stop a query after this long.",
     type=click.FloatRange(0, 86_400, min_open=True),
-    metavar="SECONDS",
-    envvar="LINKMILL_QUERY_TIMEOUT",
     default=QueryLimits.seconds,
-    help="Stop a query after this long.",
 )
-@click.option(
+@shared_option(
     "--query-memory",
+    "MIB",
+    "Stop a query whose worker needs more memory.",
     type=click.IntRange(min=256),
-    metavar="MIB",
-    envvar="LINKMILL_QUERY_MEMORY",
     default=QueryLimits.memory_bytes >> 20,
-    help="Stop a query whose worker needs more memory.",
 )
-@click.option(
+@shared_option(
     "--query-result-size",
+    "MIB",
+    "Refuse a query whose answer is larger.",
     type=click.IntRange(min=1),
-    metavar="MIB",
-    envvar="LINKMILL_QUERY_RESULT_SIZE",
     default=QueryLimits.result_bytes >> 20,
-    help="Refuse a query whose answer is larger.",
 )
 @click.option(
     "--encoder",
@@ -61,9 +67,25 @@ class _Address(click.ParamType[tuple[str, int]]):
     envvar="LINKMILL_ENCODER",
     help="The linker's encoder for calls that name none: labse, minilm, none or a folder.  [default: labse]",
 )
+@shared_option(
+    "--max-jobs",
+    "N",
+    "Run at most this many jobs at once in each service.",
+    type=click.IntRange(min=1),
+    default=MOST_JOBS,
+)
+@shared_option(
+    "--max-upload", "MIB", "Refuse a larger upload.", type=click.IntRange(min=1), default=MOST_UPLOAD_BYTES >> 20
+)
+@shared_option(
+    "--allow-origin", "ORIGIN", "On loopback, let pages of this origin read. May be repeated.", multiple=True
+)
+@shared_option("--path-prefix", "PATH", "Serve HTTP under this path, as behind a proxy.", default="")
+@shared_option("--tls-cert", "FILE", "Serve both ports by TLS, with this PEM certificate chain.", type=PATH)
+@shared_option("--tls-key", "FILE", "The certificate's key.", type=PATH)
 @scheduler_option
 @allow_host_option
-@job_options
+@new_store_options
 def command(
     services: tuple[str, ...],
     http: tuple[str, int] | None,
@@ -72,6 +94,12 @@ def command(
     query_memory: int,
     query_result_size: int,
     encoder: str | None,
+    max_jobs: int,
+    max_upload: int,
+    allow_origin: tuple[str, ...],
+    path_prefix: str,
+    tls_cert: Path | None,
+    tls_key: Path | None,
     scheduler: str | None,
     allow_host: tuple[str, ...],
     where: Where,
@@ -81,13 +109,16 @@ def command(
     Runs every service, or only those named: store, revisions (track), linker (link), snippets (harvest and rank),
     workbench (Atom feeds). Without the store, a service publishes to the one at --server, or to the folder at --store.
 
+    Once LINKMILL_SERVICE_TOKEN or LINKMILL_TOKENS (NAME:TOKEN,...) is set, writing needs a token. Any address
+    but loopback needs one to be set.
+
     \b
     Examples:
       linkmill serve
       linkmill serve store --grpc 127.0.0.1:50051
       linkmill serve linker --grpc 127.0.0.1:50052 --server 127.0.0.1:50051
     """
-    import asyncio
+    import uvloop
 
     from linkmill.services.cli.server import Plan, serve
 
@@ -97,4 +128,21 @@ def command(
     limits = QueryLimits(query_timeout, query_memory << 20, query_result_size << 20)
     http = http or (_DEFAULT_HTTP if {"store", "workbench"} & set(services) else None)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    asyncio.run(serve(Plan(services, where, http, grpc, limits, scheduler, encoder, allow_host)))
+    if (tls_cert is None) != (tls_key is None):
+        raise click.UsageError("Give --tls-cert and --tls-key together.")
+    plan = Plan(
+        services,
+        where,
+        http,
+        grpc,
+        limits,
+        scheduler,
+        encoder,
+        allow_host,
+        allowed_origins=tuple(origin.rstrip("/") for origin in allow_origin),
+        path_prefix=f"/{path_prefix.strip('/')}".rstrip("/"),
+        tls=(tls_cert, tls_key) if tls_cert and tls_key else None,
+        most_jobs=max_jobs,
+        most_upload_bytes=max_upload << 20,
+    )
+    uvloop.run(serve(plan))

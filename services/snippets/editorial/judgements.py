@@ -44,7 +44,7 @@ def judge(store: Store, given: Judgements) -> Changed:
     dossiers = {name: read_dossier(store, entity) for name, entity in entities.items()}
     latest = {}
     for judgement in given.judgements:
-        if not (judge_name := " ".join(judgement.judge.split())):
+        if not (judge_name := store.agent or " ".join(judgement.judge.split())):
             raise InputError("a judgement needs the judge's name; give it with --judge")
         snippet = find_snippet(dossiers[judgement.entity], judgement.snippet)
         for question in QUESTIONS:

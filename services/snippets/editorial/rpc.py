@@ -17,8 +17,8 @@ CALLS: dict[str, Call[Any, Any]] = {
     # By the name of the public function that answers each.
     "list_snippets": Call(_METHODS["ListSnippets"], values.SnippetQuery, values.SnippetList),
     "add_snippet": Call(_METHODS["AddSnippet"], values.Addition, values.Added),
-    "hide_snippet": Call(_METHODS["HideSnippet"], values.SnippetName, values.Changed),
-    "delete_entity": Call(_METHODS["DeleteEntity"], values.EntityName, values.Changed),
+    "hide_snippet": Call(_METHODS["HideSnippet"], values.SnippetName, values.Changed, erases=True),
+    "delete_entity": Call(_METHODS["DeleteEntity"], values.EntityName, values.Changed, erases=True),
     "judge": Call(_METHODS["Judge"], values.Judgements, values.Changed),
     "train": Call(_METHODS["Train"], values.TrainSettings, values.Training),
     "evaluate": Call(_METHODS["Evaluate"], values.EvaluationSettings, values.Evaluation),

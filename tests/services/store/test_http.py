@@ -1,4 +1,6 @@
+import select
 import socket
+from contextlib import ExitStack
 from urllib.parse import quote
 
 import httpx
@@ -8,11 +10,15 @@ import rdflib
 from pyoxigraph import QueryResultsFormat, RdfFormat, parse, parse_query_results
 
 from linkmill.ontology import vocabulary
-from tests.support.graphs import RUNAWAY
+from linkmill.services.store.limits import QueryLimits
+from linkmill.shared.rpc.remote_store import RemoteStore
+from linkmill.shared.store import Publication
+from tests.support.graphs import RUNAWAY, graph
 from tests.support.processes import wait_until
 
 SELECT = "SELECT ?v { VALUES ?v { 'ä' 'b' } ?s <urn:value> ?v } ORDER BY ?v"
 CONSTRUCT = "CONSTRUCT { ?s <urn:value> 'ä' } { ?s <urn:value> 'ä' }"
+COUNT = "SELECT (COUNT(*) AS ?n) { ?s <urn:value> ?v }"
 DIGITS = " ".join(f"VALUES ?v{n} {{ 0 1 2 3 4 5 6 7 8 9 }}" for n in range(9))
 
 
@@ -66,7 +72,7 @@ def test_the_request_can_name_the_dataset(http):
 @pytest.mark.parametrize(
     ("method", "options", "status", "cause"),
     [
-        ("GET", {}, 400, "exactly one `query`"),
+        ("GET", {"params": {"other": "x"}}, 400, "exactly one `query`"),
         ("GET", {"params": {"query": ["ASK {}", "ASK {}"]}}, 400, "exactly one `query`"),
         ("GET", {"params": {"query": "SELECT {"}}, 400, "line 1"),
         ("GET", {"params": {"query": "DROP ALL"}}, 400, "an update"),
@@ -122,3 +128,47 @@ def test_the_vocabulary_is_served(http, media_type):
 
 def test_the_probes_answer(http):
     assert [http.get(path).status_code for path in ("/healthz", "/readyz")] == [200, 200]
+
+
+def test_an_etag_holds_until_the_next_publication(http, server):
+    def ask(tag, accept="text/csv"):
+        return http.get("/sparql", params={"query": COUNT}, headers={"If-None-Match": tag, "Accept": accept})
+
+    first = ask('"none"')
+    tag = first.headers["ETag"]
+    assert [ask(tag).status_code, ask(tag, "application/json").status_code] == [304, 200]
+    with RemoteStore(server.grpc) as store:
+        store.publish(Publication(add=[graph("urn:later", ["later"])]))
+    assert int(ask(tag).text.split()[1]) > int(first.text.split()[1])
+
+
+@pytest.mark.parametrize("function", ["NOW()", "rand #\n()", "UUID()", "STRUUID ()", "BNODE()"])
+def test_a_query_whose_answer_may_differ_is_never_cached(http, function):
+    first, second = (get(http, f"SELECT ?v {{ BIND({function} AS ?v) }}") for _ in range(2))
+    assert first.text != second.text
+    assert ("ETag" in first.headers, first.headers["Cache-Control"]) == (False, "no-store")
+
+
+@pytest.mark.parametrize(("codings", "expected"), [("br, GZIP", "gzip"), ("*", "gzip"), ("gzip;q=0", None), ("", None)])
+def test_a_long_answer_is_compressed_for_those_who_take_that(http, codings, expected):
+    query = {"query": f"SELECT * {{ {DIGITS} }} LIMIT 500"}
+    response = http.get("/sparql", params=query, headers={"Accept-Encoding": codings, "Accept": "text/csv"})
+    assert (response.headers.get("Content-Encoding"), response.text.count("\n")) == (expected, 501)
+
+
+def test_small_queries_are_answered_while_runaway_ones_overload_the_server(processes):
+    server = processes.serve("store", "--query-timeout", 1000)
+    host, port = server.http.removeprefix("http://").split(":")
+    with ExitStack() as stack:
+        clients = [
+            stack.enter_context(socket.create_connection((host, int(port)))) for _ in range(QueryLimits.slow + 1)
+        ]
+        for client in clients:
+            client.sendall(f"GET /sparql?query={quote(RUNAWAY)} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        (turned_away, *_), _, _ = select.select(clients, [], [], 120)
+        refusal = turned_away.recv(1000).decode().lower()
+        assert (" 503 " in refusal, "retry-after: 1" in refusal) == (True, True)
+        assert httpx.get(f"{server.http}/sparql", params={"query": "ASK {}"}, trust_env=False, timeout=60).json()[
+            "boolean"
+        ]
+        assert httpx.get(f"{server.http}/healthz", trust_env=False).status_code == 200

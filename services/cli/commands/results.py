@@ -1,0 +1,89 @@
+"""`linkmill results`."""
+
+from typing import TYPE_CHECKING, Any, get_args
+
+import click
+
+from linkmill.services import store as service
+from linkmill.services.cli.options import Where, where_options
+from linkmill.services.cli.terminal import print_table, say
+from linkmill.services.store.values import Kind, ResultName, ResultsQuery, RunName, StoredResult
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+
+@click.group("results")
+def command() -> None:
+    """List or delete what is stored, or see what became of a run.
+
+    \b
+    Example:
+      linkmill results list --kind mapping-set
+    """
+
+
+@command.command("list")
+@click.option("--kind", type=click.Choice(get_args(Kind)), help="Only these.")
+@where_options()
+def list_(kind: Kind | None, where: Where) -> None:
+    """List the stored pages, schemes, mapping sets, entities and loaded graphs.
+
+    \b
+    Example:
+      linkmill results list --kind page
+    """
+    results: list[StoredResult] = []
+    token = ""
+    while True:
+        page = _ask(where, service.list_results, "LIST_RESULTS", ResultsQuery(kind, token, 10_000))
+        results += page.results
+        if not (token := page.next_page_token):
+            break
+    print_table(
+        ("kind", "name", "changed", "graph"), [(r.kind, r.name, f"{r.changed_at:%Y-%m-%d}", r.graph) for r in results]
+    )
+
+
+@command.command("delete")
+@click.argument("name", metavar="NAME|IRI")
+@where_options()
+def delete(name: str, where: Where) -> None:
+    """Delete one result, with its reviews or judgements.
+
+    \b
+    Example:
+      linkmill results delete "townwiki/Harbour Ferry"
+    """
+    say(
+        *(
+            f"Deleted <{graph}>."
+            for graph in _ask(where, service.delete_result, "DELETE_RESULT", ResultName(name)).graphs
+        )
+    )
+
+
+@command.command("run")
+@click.argument("run", metavar="IRI")
+@where_options()
+def run(run: str, where: Where) -> None:
+    """Tell whether a run finished, and which graphs it wrote to.
+
+    \b
+    Example:
+      linkmill results run http://localhost:8000/id/run/0f3a
+    """
+    state = _ask(where, service.run_state, "GET_RUN", RunName(run))
+    if state.state == "unpublished":
+        say("Nothing is stored of this run.")
+    else:
+        say(f"This run of {state.job} is {state.state}. It wrote to:", *(f"  {graph}" for graph in state.graphs))
+
+
+def _ask(where: Where, function: "Callable[..., Any]", call: str, question: Any) -> Any:
+    if where.server:
+        from linkmill.services.store import rpc
+
+        return getattr(rpc, call).ask(where.server, question)
+    with where.open(create=False) as store:
+        return function(store, question)

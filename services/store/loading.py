@@ -1,0 +1,77 @@
+"""A portal's own RDF, loaded beside the results."""
+
+import re
+from itertools import islice
+from pathlib import PurePosixPath
+
+from pyoxigraph import NamedNode, RdfFormat, serialize
+
+from linkmill.services.store.results import last_writer
+from linkmill.services.store.values import LoadSettings, LoadSummary
+from linkmill.shared.errors import ForbiddenError, InputError
+from linkmill.shared.inputs import InputFile, InputLike, read_input
+from linkmill.shared.monitor import Monitor, Report
+from linkmill.shared.rdf.files import parse_rdf
+from linkmill.shared.rdf.graph import Graph
+from linkmill.shared.rdf.namespaces import PREFIXES
+from linkmill.shared.rdf.terms import mint
+from linkmill.shared.runs import Run
+from linkmill.shared.store import Publication, Store
+
+_TRIPLES_PER_STEP = 20_000
+
+
+def load(
+    file: InputLike,
+    store: Store,
+    settings: LoadSettings = LoadSettings(),  # noqa: B008  (frozen)
+    *,
+    monitor: Monitor[None] | None = None,
+) -> Report[None, LoadSummary]:
+    """Make a graph hold the triples of an RDF file, from all of the file's graphs. It is stored whole or not at all."""
+    monitor = monitor or Monitor()
+    given = read_input(file)
+    name = settings.graph or mint(store.base_iri, "data", PurePosixPath(given.name).stem)
+    versions = check_writable(store, name)
+    run = Run(store, monitor, job="load", method="replace", settings=settings, inputs=[given])
+    graph = _read(given.only_file(), name, store.base_iri, monitor)
+    monitor.progress("Publishing")
+    run.finish(Publication(replace=[graph], expects=versions))
+    return monitor.report(LoadSummary(name, graph.size, is_new=not versions[name]))
+
+
+def check_writable(store: Store, graph: str) -> dict[str, str]:
+    """Refuse a graph that a job or another token owns. Returns its version, to publish on."""
+    try:
+        NamedNode(graph)
+    except ValueError:
+        raise InputError(f"{graph!r} is not an absolute IRI, and so cannot name a graph") from None
+    versions = store.versions(graph)
+    job, agent = last_writer(store, graph)
+    own = mint(store.base_iri, "data") + "/"
+    if (graph.startswith(store.base_iri) and not graph.startswith(own)) or (versions[graph] and job != "load"):
+        raise ForbiddenError(f"<{graph}> belongs to the jobs; name a graph under {own} or outside the base IRI")
+    if versions[graph] and store.agent and agent != store.agent:
+        raise ForbiddenError(f"<{graph}> was loaded with another token; name another graph")
+    return versions
+
+
+def _read(file: InputFile, name: str, base_iri: str, monitor: Monitor[None]) -> Graph:
+    # The jobs and their readers query the union of all graphs, so such a triple would pass for one of theirs.
+    forged = re.compile(
+        rb"^(?:<%s(?!data/)[^>]*>|\S+ <%s[^>]*>|\S+ <%stype> <%s[^>]*>)"
+        % tuple(re.escape(text.encode()) for text in (base_iri, PREFIXES["lm"], PREFIXES["rdf"], PREFIXES["lm"])),
+        re.MULTILINE,
+    )
+    graph = Graph(name)
+    with parse_rdf(file, base_iri=name) as quads:
+        triples = (quad.triple for quad in quads)
+        while ntriples := serialize(islice(triples, _TRIPLES_PER_STEP), format=RdfFormat.N_TRIPLES):
+            if found := forged.search(ntriples):
+                raise InputError(
+                    f"{file.shown}: {found[0].decode()}: a loaded graph may point to the jobs' results, but may not"
+                    " describe them or use lm: terms; `linkmill restore` reads a backup"
+                )
+            graph.extend(ntriples)
+            monitor.progress("Reading triples", graph.size)
+    return graph

@@ -1,0 +1,127 @@
+"""Listing and deleting what is stored, and the state of a run."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import cast
+
+from linkmill.services.store.values import (
+    Deleted,
+    Kind,
+    ResultName,
+    ResultsPage,
+    ResultsQuery,
+    RunName,
+    RunState,
+    StoredResult,
+)
+from linkmill.shared.errors import InputError, NotFoundError
+from linkmill.shared.rdf.graph import Graph
+from linkmill.shared.rdf.terms import iri, literal
+from linkmill.shared.store import Publication, Store, catalogue_graph, retrying
+
+MOST_PAGE_SIZE = 10_000
+_TYPES = '(lm:History "page") (skos:ConceptScheme "scheme") (xkos:Correspondence "mapping-set") (lm:Entity "entity")'
+
+
+def stored_results(store: Store) -> list[StoredResult]:
+    """All of them, by the IRIs of their graphs."""
+    runs, sources = _last_runs(store), defaultdict(list)
+    for row in store.select("SELECT ?run ?name { ?run a lm:Run ; prov:used/rdfs:label ?name } ORDER BY ?name"):
+        sources[row["run"]].append(row["name"])
+    things = {
+        row["graph"]: (row["kind"], row.get("name", row["graph"]))
+        for row in store.select(
+            f"""SELECT * {{ VALUES (?type ?kind) {{ {_TYPES} }} GRAPH ?graph {{ ?thing a ?type }}
+                OPTIONAL {{ ?thing rdfs:label|dcterms:title|skos:prefLabel ?name }} }} ORDER BY DESC(?name)"""
+        )
+    }
+    results = []
+    for graph, run in sorted(runs.items()):
+        is_loaded = run["job"] == "load"
+        if is_loaded or graph in things:
+            names = tuple(sources[run["run"]])
+            kind, name = ("loaded", names[0] if names else graph) if is_loaded else things[graph]
+            changed_at = datetime.fromisoformat(run["started"])
+            terms = run.get("license", ""), run.get("publisher", "")
+            results.append(StoredResult(graph, cast(Kind, kind), name, run["run"], changed_at, *terms, names))
+    return results
+
+
+def _last_runs(store: Store, graph: str | None = None) -> dict[str, dict[str, str]]:
+    """For each graph that exists, the last run that wrote to it."""
+    only = f"VALUES ?graph {{ {iri(graph)} }}" if graph else ""
+    rows = store.select(
+        f"""SELECT * {{ {only} ?run prov:generated ?graph ; lm:job ?job ; prov:startedAtTime ?started .
+            GRAPH {iri(catalogue_graph(store.base_iri))} {{ ?graph lm:graphVersion ?version }}
+            OPTIONAL {{ ?run dcterms:license ?license }} OPTIONAL {{ ?run dcterms:publisher ?publisher }}
+            OPTIONAL {{ ?run lm:agent ?agent }} }} ORDER BY ?started"""
+    )
+    return {row["graph"]: row for row in rows}
+
+
+def last_writer(store: Store, graph: str) -> tuple[str, str]:
+    """The job that last wrote to a graph, and the name of the token that started it. Either may be empty."""
+    run = _last_runs(store, graph).get(graph, {})
+    return run.get("job", ""), run.get("agent", "")
+
+
+def list_results(store: Store, query: ResultsQuery = ResultsQuery()) -> ResultsPage:  # noqa: B008  (frozen)
+    """One page of the stored pages, schemes, mapping sets, entities and loaded graphs."""
+    if not 1 <= query.page_size <= MOST_PAGE_SIZE:
+        raise InputError(f"a page holds 1 to {MOST_PAGE_SIZE:,} results")
+    left = [one for one in stored_results(store) if query.kind in (None, one.kind) and one.graph > query.page_token]
+    page = left[: query.page_size]
+    return ResultsPage(tuple(page), page[-1].graph if len(left) > len(page) else "")
+
+
+@retrying
+def delete_result(store: Store, name: ResultName) -> Deleted:
+    """Delete a result with what belongs to it, such as its reviews or judgements. The records of its runs stay."""
+    results = stored_results(store)
+    found = [one for one in results if one.graph == name.name] or [one for one in results if one.name == name.name]
+    if not found:
+        raise NotFoundError(f'nothing is stored as "{name.name}"; `linkmill results list` shows what is')
+    if len(found) > 1:
+        raise InputError(
+            f'{len(found)} results are called "{name.name}"; name one by its IRI, such as {found[0].graph}'
+        )
+    graph, kind = found[0].graph, found[0].kind
+    versions = store.versions(graph)
+    if kind == "scheme":
+        for row in store.select(
+            f"SELECT ?set {{ GRAPH {iri(graph)} {{ ?s a skos:ConceptScheme }} ?set xkos:compares ?s }}"
+        ):
+            raise InputError(f'the scheme "{found[0].name}" is linked; delete the mapping set {row["set"]} first')
+    below = store.select(
+        f"""SELECT ?graph {{ GRAPH {iri(catalogue_graph(store.base_iri))} {{ ?graph lm:graphVersion ?version }}
+            FILTER(STRSTARTS(STR(?graph), {literal(graph + "/")})) }}"""
+    )
+    parts = (
+        {row["graph"] for row in below} - {one.graph for one in results} if kind in ("mapping-set", "entity") else ()
+    )
+    graphs = (graph, *sorted(parts))
+    store.publish(Publication(replace=[Graph(one) for one in graphs], expects=versions))
+    return Deleted(graphs)
+
+
+def run_state(store: Store, name: RunName) -> RunState:
+    """What became of a run, by the IRI that its call sent first."""
+    run = iri(name.run)
+    rows = list(
+        store.select(
+            f"""SELECT * {{ {run} lm:job ?job ; prov:startedAtTime ?started
+                OPTIONAL {{ {run} prov:endedAtTime ?ended }} OPTIONAL {{ {run} lm:agent ?agent }}
+                OPTIONAL {{ {run} prov:generated ?graph }} }}"""
+        )
+    )
+    if not rows:
+        return RunState("unpublished")
+    first = rows[0]
+    return RunState(
+        "finished" if "ended" in first else "unfinished",
+        first["job"],
+        first.get("agent", ""),
+        datetime.fromisoformat(first["started"]),
+        datetime.fromisoformat(first["ended"]) if "ended" in first else None,
+        tuple(sorted(row["graph"] for row in rows if "graph" in row)),
+    )
