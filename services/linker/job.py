@@ -5,8 +5,9 @@ from functools import partial
 from os import PathLike
 from statistics import fmean
 
-from linkmill.services.linker.codelists.concepts import CodeList, Reading
+from linkmill.services.linker.codelists.concepts import LOCAL_ACCESS, Access, CodeList
 from linkmill.services.linker.codelists.reading import read_code_list
+from linkmill.services.linker.codelists.stored import open_lists, public_settings
 from linkmill.services.linker.crosswalk import Crosswalk, Scored, draw_up
 from linkmill.services.linker.graphs import MappingSet, mapping_set_iri
 from linkmill.services.linker.iota.method import score_by_iota
@@ -33,32 +34,31 @@ DEFAULT_SETTINGS = LinkSettings()
 
 
 def link(
-    source: InputLike,
-    target: InputLike,
+    source: InputLike | None,
+    target: InputLike | None,
     store: Store,
     settings: LinkSettings = DEFAULT_SETTINGS,
     *,
     default_encoder: str | PathLike[str] = DEFAULT_ENCODER,
     scheduler: str | None = None,
+    access: Access = LOCAL_ACCESS,
     monitor: Monitor[Mapping] | None = None,
 ) -> Report[Mapping, LinkSummary]:
-    """Link two code lists, each a CSV or SKOS file, and publish both with their mapping set.
+    """Link two code lists, and publish both with their mapping set. None is the stored list that its settings name.
 
     The publication is atomic, and replaces the earlier mapping set of the same two lists. Memory grows with
     the lengths of the lists, not with their product. `default_encoder` may be a sentence-transformers folder;
-    `scheduler` is the address of a Dask scheduler. These two are the operator's choices, never a caller's.
+    `scheduler` is the address of a Dask scheduler. These two and `access` are never a remote caller's choices.
     """
     monitor = monitor or Monitor()
-    inputs = read_input(source), read_input(target)
-    run = Run(store, monitor, job="link", method=settings.method, settings=settings, inputs=inputs)
+    inputs = [None if each is None else read_input(each) for each in (source, target)]
+    files = [each for each in inputs if each]
+    run = Run(store, monitor, job="link", method=settings.method, settings=public_settings(settings), inputs=files)
 
     monitor.progress("Reading the lists")
-    readings = (
-        Reading(inputs[0].only_file(), "source", settings.source, store.base_iri, monitor),
-        Reading(inputs[1].only_file(), "target", settings.target, store.base_iri, monitor),
-    )
-    ours, theirs = map(read_code_list, readings)
-    our_side, their_side = map(with_given_translations, (ours, theirs), readings)
+    with open_lists(inputs, store, settings, access, monitor) as readings:
+        ours, theirs = map(read_code_list, readings)
+        our_side, their_side = map(with_given_translations, (ours, theirs), readings)
     schemes = Scheme.of("source", ours), Scheme.of("target", theirs)
     refuse_clashes(store, schemes, replace=settings.replace)  # before the slow part; publishing checks again
 
@@ -81,7 +81,7 @@ def link(
         monitor.note(note)
 
     monitor.results(crosswalk.mappings(settings.candidates))
-    return monitor.report(_summary(crosswalk, name, settings, calibrated=scored.calibrated))
+    return monitor.report(_summary(crosswalk, name, settings, scored))
 
 
 def _crosswalk(
@@ -99,7 +99,7 @@ def _crosswalk(
     )
 
 
-def _summary(crosswalk: Crosswalk, mapping_set: str, settings: LinkSettings, *, calibrated: bool) -> LinkSummary:
+def _summary(crosswalk: Crosswalk, mapping_set: str, settings: LinkSettings, scored: Scored) -> LinkSummary:
     def of_list(code_list: CodeList, linked: set[int]) -> ListSummary:
         linkable = sum(code_list.linkable(settings.leaves))
         return ListSummary(
@@ -113,7 +113,8 @@ def _summary(crosswalk: Crosswalk, mapping_set: str, settings: LinkSettings, *, 
         mapping_set=mapping_set,
         links=len(links),
         mean_confidence=fmean(each.confidence for each in links) if links else None,
-        calibrated=calibrated,
+        calibrated=scored.calibrated,
+        justification=scored.justification,
         cardinality=cardinality_of([(each.source, each.target) for each in links]),
         reviews=sum(each.decision is not None for each in crosswalk.associations),
     )

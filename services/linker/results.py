@@ -28,6 +28,8 @@ class Mapping:
     """Empty also where a label has changed since the review, which then wants another look."""
     review_number: int = 0
     """Of the review that stands for the pair, or 0. The next one names it as superseded."""
+    source_iri: str = ""
+    target_iri: str = ""
 
 
 @dataclass(frozen=True)
@@ -57,3 +59,5 @@ class LinkSummary:
     """What the links mostly are. None without links."""
     reviews: int = 0
     """The pairs that a reviewer has decided."""
+    justification: str = "CompositeMatching"
+    """The kind of method, as SEMAPV names it."""

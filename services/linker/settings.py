@@ -21,16 +21,29 @@ class ListSettings:
     """Names the scheme in the store, in place of its publisher's IRI or the file's stem."""
     language: str | None = None
     code: str | None = None
-    """The column of the codes: its heading, or its number from 1. Likewise `label` and `parent`."""
+    """The column of the codes: its heading, or its number from 1. Or several, one per level, with commas."""
     label: str | None = None
     parent: str | None = None
     """May be `none`, for a list that has no hierarchy whatever its columns and codes suggest."""
+    note: str | None = None
+    """The columns that say what a concept means or includes, with commas, or `none`."""
+    sheet: str | None = None
+    where: tuple[str, ...] = ()
+    """Conditions such as `YEAR=2016` on the rows. `list=NAME` picks one of several lists in SKOS or SDMX."""
+    endpoint: str | None = None
+    """The SPARQL endpoint on which the file, a SELECT query, is run."""
     translation: str | None = None
     """For `iota`: the column that holds the labels already translated. For SKOS, a language tag."""
 
     def __post_init__(self) -> None:
         if self.language and not is_language_tag(self.language):
             raise InputError(f"{self.language!r} is not a language tag, such as de or pt-BR")
+        if unfit := [condition for condition in self.where if "=" not in condition]:
+            raise InputError(f"{unfit[0]!r} is not a condition, such as YEAR=2016")
+
+    @property
+    def conditions(self) -> list[tuple[str, str]]:
+        return [(name.strip(), value.strip()) for name, _, value in (each.partition("=") for each in self.where)]
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,9 @@ def read_delimited(file: InputFile, expected: set[str]) -> Table:
     start = header_position(rows[:SAMPLE_ROWS], expected)
     header, body = rows[start], rows[start + 1 :]
     width = len(header.cells)
+    # A program that quotes its cells leaves no separator unquoted, so if all rows agree, the header is what is short.
+    if f'"{separator}"' in text and len(body) > 1 and len(widths := {len(row.cells) for row in body}) == 1:
+        width = max(width, *widths) if any(any(row.cells[width:]) for row in body) else width
     ends_early = [len(row.cells) < width for row in body]
     if body and ends_early[-1] and sum(ends_early) == 1 and not text.endswith(("\n", "\r")):
         raise InputError(f"{file.shown}: row {body[-1].number} breaks off; the file seems cut short, so copy it again")
@@ -39,7 +42,8 @@ def read_delimited(file: InputFile, expected: set[str]) -> Table:
                 f"{file.shown}: row {row.number} has more cells than the header in row {header.number}; "
                 f"put quotes around text that holds {separator!r}"
             )
-    return Table(file.shown, header.cells, header.number, under_header(body, width), separator=separator)
+    header, *body = under_header([header, *body], width)
+    return Table(file.shown, header.cells, header.number, tuple(body), separator=separator)
 
 
 def _read_text(file: InputFile) -> str:

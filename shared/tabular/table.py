@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from linkmill.shared.errors import InputError
 
@@ -40,6 +40,10 @@ class Table:
         if len(found) > 1:
             raise InputError(f'{self.shown}: {len(found)} columns are headed "{name}"; rename all but one')
         return found[0] if found else None
+
+    def without_header(self) -> "Table":
+        """For a table whose first row turns out to be data."""
+        return replace(self, header=("",) * len(self.header), rows=(Row(self.header_number, self.header), *self.rows))
 
 
 def heading_key(heading: str) -> str:

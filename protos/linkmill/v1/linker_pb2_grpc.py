@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from linkmill.v1 import crosswalks_pb2 as linkmill_dot_v1_dot_crosswalks__pb2
 from linkmill.v1 import linker_pb2 as linkmill_dot_v1_dot_linker__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
@@ -50,6 +51,21 @@ class ClassificationLinkerStub:
                 request_serializer=linkmill_dot_v1_dot_linker__pb2.ReviewFileRequest.SerializeToString,
                 response_deserializer=linkmill_dot_v1_dot_linker__pb2.ReviewFileResponse.FromString,
                 _registered_method=True)
+        self.ListSchemes = channel.unary_unary(
+                '/linkmill.v1.ClassificationLinker/ListSchemes',
+                request_serializer=linkmill_dot_v1_dot_crosswalks__pb2.ListSchemesRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_crosswalks__pb2.ListSchemesResponse.FromString,
+                _registered_method=True)
+        self.ListMappingSets = channel.unary_unary(
+                '/linkmill.v1.ClassificationLinker/ListMappingSets',
+                request_serializer=linkmill_dot_v1_dot_crosswalks__pb2.ListMappingSetsRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_crosswalks__pb2.ListMappingSetsResponse.FromString,
+                _registered_method=True)
+        self.LookUpCodes = channel.unary_unary(
+                '/linkmill.v1.ClassificationLinker/LookUpCodes',
+                request_serializer=linkmill_dot_v1_dot_crosswalks__pb2.LookUpCodesRequest.SerializeToString,
+                response_deserializer=linkmill_dot_v1_dot_crosswalks__pb2.LookUpCodesResponse.FromString,
+                _registered_method=True)
 
 
 class ClassificationLinkerServicer:
@@ -78,6 +94,25 @@ class ClassificationLinkerServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListSchemes(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListMappingSets(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def LookUpCodes(self, request, context):
+        """Says what each code is linked to, in either direction, after all reviews.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ClassificationLinkerServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -95,6 +130,21 @@ def add_ClassificationLinkerServicer_to_server(servicer, server):
                     servicer.ReviewFile,
                     request_deserializer=linkmill_dot_v1_dot_linker__pb2.ReviewFileRequest.FromString,
                     response_serializer=linkmill_dot_v1_dot_linker__pb2.ReviewFileResponse.SerializeToString,
+            ),
+            'ListSchemes': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSchemes,
+                    request_deserializer=linkmill_dot_v1_dot_crosswalks__pb2.ListSchemesRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_crosswalks__pb2.ListSchemesResponse.SerializeToString,
+            ),
+            'ListMappingSets': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMappingSets,
+                    request_deserializer=linkmill_dot_v1_dot_crosswalks__pb2.ListMappingSetsRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_crosswalks__pb2.ListMappingSetsResponse.SerializeToString,
+            ),
+            'LookUpCodes': grpc.unary_unary_rpc_method_handler(
+                    servicer.LookUpCodes,
+                    request_deserializer=linkmill_dot_v1_dot_crosswalks__pb2.LookUpCodesRequest.FromString,
+                    response_serializer=linkmill_dot_v1_dot_crosswalks__pb2.LookUpCodesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -179,6 +229,87 @@ class ClassificationLinker:
             '/linkmill.v1.ClassificationLinker/ReviewFile',
             linkmill_dot_v1_dot_linker__pb2.ReviewFileRequest.SerializeToString,
             linkmill_dot_v1_dot_linker__pb2.ReviewFileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSchemes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.ClassificationLinker/ListSchemes',
+            linkmill_dot_v1_dot_crosswalks__pb2.ListSchemesRequest.SerializeToString,
+            linkmill_dot_v1_dot_crosswalks__pb2.ListSchemesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMappingSets(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.ClassificationLinker/ListMappingSets',
+            linkmill_dot_v1_dot_crosswalks__pb2.ListMappingSetsRequest.SerializeToString,
+            linkmill_dot_v1_dot_crosswalks__pb2.ListMappingSetsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LookUpCodes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkmill.v1.ClassificationLinker/LookUpCodes',
+            linkmill_dot_v1_dot_crosswalks__pb2.LookUpCodesRequest.SerializeToString,
+            linkmill_dot_v1_dot_crosswalks__pb2.LookUpCodesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from linkmill.v1 import crosswalks_pb2 as _crosswalks_pb2
 from linkmill.v1 import linker_pb2 as _linker_pb2
 import abc as _abc_1
 import grpc as _grpc
@@ -41,6 +42,10 @@ class ClassificationLinkerStub:
     """
     ReviewFile: _grpc.StreamStreamMultiCallable[_linker_pb2.ReviewFileRequest, _linker_pb2.ReviewFileResponse]
     """The same for the reviews in an edited CSV or XLSX export."""
+    ListSchemes: _grpc.UnaryUnaryMultiCallable[_crosswalks_pb2.ListSchemesRequest, _crosswalks_pb2.ListSchemesResponse]
+    ListMappingSets: _grpc.UnaryUnaryMultiCallable[_crosswalks_pb2.ListMappingSetsRequest, _crosswalks_pb2.ListMappingSetsResponse]
+    LookUpCodes: _grpc.UnaryUnaryMultiCallable[_crosswalks_pb2.LookUpCodesRequest, _crosswalks_pb2.LookUpCodesResponse]
+    """Says what each code is linked to, in either direction, after all reviews."""
 
 @_typing.type_check_only
 class ClassificationLinkerAsyncStub(ClassificationLinkerStub):
@@ -55,6 +60,10 @@ class ClassificationLinkerAsyncStub(ClassificationLinkerStub):
     """
     ReviewFile: _aio.StreamStreamMultiCallable[_linker_pb2.ReviewFileRequest, _linker_pb2.ReviewFileResponse]  # type: ignore[assignment]
     """The same for the reviews in an edited CSV or XLSX export."""
+    ListSchemes: _aio.UnaryUnaryMultiCallable[_crosswalks_pb2.ListSchemesRequest, _crosswalks_pb2.ListSchemesResponse]  # type: ignore[assignment]
+    ListMappingSets: _aio.UnaryUnaryMultiCallable[_crosswalks_pb2.ListMappingSetsRequest, _crosswalks_pb2.ListMappingSetsResponse]  # type: ignore[assignment]
+    LookUpCodes: _aio.UnaryUnaryMultiCallable[_crosswalks_pb2.LookUpCodesRequest, _crosswalks_pb2.LookUpCodesResponse]  # type: ignore[assignment]
+    """Says what each code is linked to, in either direction, after all reviews."""
 
 class ClassificationLinkerServicer(metaclass=_abc_1.ABCMeta):
     """Links the concepts of two code lists, in any two languages."""
@@ -84,5 +93,27 @@ class ClassificationLinkerServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_linker_pb2.ReviewFileResponse], _abc.AsyncIterator[_linker_pb2.ReviewFileResponse]]:
         """The same for the reviews in an edited CSV or XLSX export."""
+
+    @_abc_1.abstractmethod
+    def ListSchemes(
+        self,
+        request: _crosswalks_pb2.ListSchemesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_crosswalks_pb2.ListSchemesResponse, _abc.Awaitable[_crosswalks_pb2.ListSchemesResponse]]: ...
+
+    @_abc_1.abstractmethod
+    def ListMappingSets(
+        self,
+        request: _crosswalks_pb2.ListMappingSetsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_crosswalks_pb2.ListMappingSetsResponse, _abc.Awaitable[_crosswalks_pb2.ListMappingSetsResponse]]: ...
+
+    @_abc_1.abstractmethod
+    def LookUpCodes(
+        self,
+        request: _crosswalks_pb2.LookUpCodesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_crosswalks_pb2.LookUpCodesResponse, _abc.Awaitable[_crosswalks_pb2.LookUpCodesResponse]]:
+        """Says what each code is linked to, in either direction, after all reviews."""
 
 def add_ClassificationLinkerServicer_to_server(servicer: ClassificationLinkerServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

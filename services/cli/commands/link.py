@@ -10,7 +10,6 @@ import click
 from linkmill.services import linker
 from linkmill.services.cli.jobs import finish, run_job
 from linkmill.services.cli.options import (
-    PATH,
     Command,
     Where,
     job_options,
@@ -21,23 +20,29 @@ from linkmill.services.cli.options import (
 from linkmill.services.cli.output import ending_of, replacing
 from linkmill.services.cli.terminal import print_table, say, suggest
 from linkmill.services.linker import IotaSettings, LinkSettings, LinkSummary, ListSettings, ListSummary, Mapping
-from linkmill.services.linker.exports import EXPORTS
+from linkmill.services.linker.exports import EXPORTS, write_export
+from linkmill.services.linker.exports.contents import Export
 from linkmill.services.linker.iota.settings import Measure, TranslatorName
 from linkmill.services.linker.results import Cardinality
 from linkmill.services.linker.settings import MAX_CANDIDATES, Method
 from linkmill.shared.encoder import DEFAULT_ENCODER, ENCODER_NAMES
 from linkmill.shared.errors import InputError
-from linkmill.shared.inputs import read_input
+from linkmill.shared.inputs import Input, read_input
 from linkmill.shared.monitor import Monitor, Report
 
 ROLES = ("source", "target")
 SHOWN_LINKS = 5
+STORED = "store:"
 LIST_OPTIONS = {
     "name": ("NAME", "Store the {} list under this name, not its IRI or its file's."),
     "language": ("TAG", "The language of the {}'s labels, such as de."),
-    "code": ("COLUMN", "The heading or number of the column with the {}'s codes."),
+    "code": ("COLUMN", "The heading or number of the column with the {}'s codes; or A,B,C for one per level."),
     "label": ("COLUMN", "The column with the {}'s labels."),
     "parent": ("COLUMN", "The column with the {}'s parent codes, or none for a flat list."),
+    "note": ("COLUMNS", "The columns that explain the {}'s concepts, or none."),
+    "sheet": ("SHEET", "The name or number of the {}'s sheet in a workbook."),
+    "where": ("COLUMN=VALUE", "Take only these rows of the {}. May be repeated."),
+    "endpoint": ("URL", "Run the {}, a SELECT query in a .rq file, on this SPARQL endpoint."),
     "translation": ("COLUMN", "For iota: the column, or in SKOS the language, with the {}'s labels translated."),
 }
 
@@ -45,7 +50,8 @@ LIST_OPTIONS = {
 def list_options(command: Command) -> Command:
     for role in reversed(ROLES):
         for name, (metavar, text) in reversed(LIST_OPTIONS.items()):
-            command = click.option(f"--{role}-{name}", metavar=metavar, help=text.format(role))(command)
+            option = click.option(f"--{role}-{name}", metavar=metavar, multiple=name == "where", help=text.format(role))
+            command = option(command)
     return command
 
 
@@ -70,8 +76,8 @@ def translator_options(command: Command) -> Command:
 
 
 @click.command("link")
-@click.argument("source", type=PATH)
-@click.argument("target", type=PATH)
+@click.argument("source", type=click.Path(readable=False))
+@click.argument("target", type=click.Path(readable=False))
 @out_option(EXPORTS, "the links, with labels and evidence,")
 @click.option("--leaves", is_flag=True, help="Link only the lowest level, and use the upper ones as context.")
 @click.option(
@@ -114,8 +120,8 @@ def translator_options(command: Command) -> Command:
 @scheduler_option
 @job_options
 def command(
-    source: Path,
-    target: Path,
+    source: str,
+    target: str,
     out: Path | None,
     encoder: str | None,
     scheduler: str | None,
@@ -124,8 +130,9 @@ def command(
 ) -> None:
     """Link the concepts of two code lists, in any two languages.
 
-    SOURCE and TARGET are CSV or TSV files with a row per concept, or SKOS in any RDF syntax. Columns,
-    hierarchy and language are found from the file. A rerun replaces the links of the same two lists.
+    SOURCE and TARGET are CSV, TSV, XLSX, XLS, SKOS, genericode or SDMX files, SPARQL queries, or store:NAME
+    for a stored list. Columns, hierarchy and language are found from the file. A rerun replaces the links of
+    the same two lists. --out writes CSV, XLSX for review, Turtle, SSSOM (.tsv) or an OAEI alignment (.rdf).
 
     \b
     Examples:
@@ -138,22 +145,23 @@ def command(
         raise InputError(
             f"{folder}: with --server, --encoder takes {', '.join(ENCODER_NAMES)}; give a folder to `linkmill serve`"
         )
+    ours, theirs = _file_or_stored(source, "source", choices), _file_or_stored(target, "target", choices)
     choices |= take_list_settings(choices)
     choices["iota"] = IotaSettings(**{each.name: choices.pop(each.name) for each in fields(IotaSettings)})
     settings = LinkSettings(encoder=None if folder else encoder, **choices)
-    ours, theirs = read_input(source), read_input(target)
+    files = {role: [given] for role, given in zip(ROLES, (ours, theirs), strict=True) if given}
 
     def remote(server: str, monitor: Monitor[Mapping]) -> Report[Mapping, LinkSummary]:
         from linkmill.services.linker.rpc import LINK
         from linkmill.shared.rpc.job_client import call_job
 
-        return call_job(server, LINK, settings, {"source": [ours], "target": [theirs]}, monitor)
+        return call_job(server, LINK, settings, files, monitor)
 
-    if out and out.exists() and (out.samefile(source) or out.samefile(target)):
+    if out and out.exists() and any(out.samefile(given.only_file().path) for (given,) in files.values()):
         raise InputError(f"{out}: this is one of the two lists; give --out another name")
     with ExitStack() as stack:
         if out:
-            export, file = EXPORTS[ending_of(out, EXPORTS)], stack.enter_context(replacing(out))
+            ending, file = ending_of(out, EXPORTS), stack.enter_context(replacing(out))
         report = run_job(
             where,
             local=lambda store, monitor: linker.link(
@@ -168,11 +176,23 @@ def command(
             remote=remote,
         )
         if out:
-            export(report, file)
+            write_export(Export.of(report), file, ending)
     _summarise(report, "leaves" if settings.leaves else "concepts")
     say("", f"Wrote {out}." if out else "Add --out links.csv --candidates 3 for a file of the links and runners-up.")
     suggest(*(f"linkmill query --example link-{name}{where.flags()}" for name in ("crosswalk", "unlinked")))
     finish(report)
+
+
+def _file_or_stored(argument: str, role: str, choices: dict[str, Any]) -> Input | None:
+    """None for a stored list, whose name then goes into its settings."""
+    if not argument.startswith(STORED):
+        if "://" in argument:
+            raise InputError(f"{argument}: download this list and name the file, or write {STORED}IRI if it is stored")
+        return read_input(argument)
+    if choices[f"{role}_name"]:
+        raise InputError(f"{argument}: a stored list keeps its name; leave out --{role}-name")
+    choices[f"{role}_name"] = argument.removeprefix(STORED)
+    return None
 
 
 def _summarise(report: Report[Mapping, LinkSummary], noun: str) -> None:

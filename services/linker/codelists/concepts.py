@@ -1,11 +1,14 @@
 """The one form of a code list, whatever file it came from."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
+from urllib.parse import unquote
 
 from linkmill.services.linker.settings import ListSettings
+from linkmill.shared.errors import InputError
 from linkmill.shared.inputs import InputFile
 from linkmill.shared.monitor import Monitor
 from linkmill.shared.rdf.terms import mint
@@ -33,10 +36,12 @@ class Concept:
     iri: str | None = None
     """The publisher's."""
     preferred_labels: tuple[Label, ...] = ()
-    """One per language, where the file tags its labels. Otherwise `label` is published, in the list's language."""
+    """One per language. `label` is among them."""
     alternative_labels: tuple[Label, ...] = ()
     notes: tuple[Label, ...] = ()
     """What the concept means or includes. Never what it excludes, which would point to other concepts."""
+    translation: str = ""
+    """For `iota`: the label as the list itself translates it. It is not published."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,22 @@ class Contents:
     iri: str | None = None
     language: str | None = None
     may_show_levels_in_codes: bool = False
+    depths: Mapping[str, int] = field(default_factory=dict)
+    """Each key's level, in the order of the rows, if a column states it."""
+    shown: str | None = None
+    """What messages call the part of the file that was read, such as a sheet."""
+
+
+@dataclass(frozen=True)
+class Access:
+    """Which endpoints a query may be sent to. Public ones always are."""
+
+    trusted: bool
+    """The endpoint was named on this machine, not by a remote caller, so it may be on a private network."""
+    allowed_hosts: tuple[str, ...] = ()
+
+
+LOCAL_ACCESS = Access(trusted=True)
 
 
 @dataclass(frozen=True)
@@ -59,9 +80,28 @@ class Reading:
     settings: ListSettings
     base_iri: str
     monitor: Monitor[Any]
+    access: Access = LOCAL_ACCESS
 
     def note(self, text: str) -> None:
         self.monitor.note(f"{self.file.shown}: {text}")
+
+    def of_part(self, shown: str | None) -> "Reading":
+        return replace(self, file=replace(self.file, shown=shown or self.file.shown))
+
+    def refuse_options(self, kind: str, *names: str) -> None:
+        """For settings that mean nothing to a format. Any list can be made flat."""
+        for name in names:
+            if (value := getattr(self.settings, name)) and (name, value) != ("parent", "none"):
+                raise InputError(f"{self.file.shown}: --{self.role}-{name} does not apply to {kind}; leave it out")
+
+    def chosen_list(self) -> str | None:
+        """In a format without columns, the one condition is `list=NAME`."""
+        match self.settings.conditions:
+            case []:
+                return None
+            case [("list", name)]:
+                return name
+        raise InputError(f'{self.file.shown}: this has no columns, so --{self.role}-where takes just "list=NAME"')
 
 
 @dataclass(frozen=True)
@@ -80,11 +120,15 @@ class CodeList:
 
     @cached_property
     def identifiers(self) -> list[str]:
-        """What results call each concept: its code, or its IRI if the codes do not tell the concepts apart."""
-        codes = [concept.code for concept in self.concepts if concept.code]
-        if len(set(codes)) < len(codes):
+        """What results call each concept: its code, or its IRI where the code does not tell it apart.
+
+        If a publisher gives IRIs and repeats a notation, the notations are no identifiers, and none is used.
+        """
+        uses = Counter(concept.code for concept in self.concepts if concept.code)
+        if any(concept.iri and uses[concept.code or ""] > 1 for concept in self.concepts):
             return self.iris
-        return [concept.code or iri for concept, iri in zip(self.concepts, self.iris, strict=True)]
+        pairs = zip(self.concepts, self.iris, strict=True)
+        return [concept.code if concept.code and uses[concept.code] == 1 else iri for concept, iri in pairs]
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -93,6 +137,12 @@ class CodeList:
     def linkable(self, leaves_only: bool) -> list[bool]:
         passed_over = {key for concept in self.concepts for key in concept.parents} if leaves_only else set()
         return [bool(concept.label) and concept.key not in passed_over for concept in self.concepts]
+
+
+def key_in(graph: str, concept_iri: str) -> str:
+    """The key of a list's concept: what its IRI was minted from, or else the IRI, which is then its publisher's."""
+    key = unquote(concept_iri.removeprefix(f"{graph}/"))
+    return key if key and mint(graph, key) == concept_iri else concept_iri
 
 
 def some(items: Sequence[str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
@@ -32,15 +32,43 @@ def checked_hierarchy(concepts: Sequence[Concept], reading: Reading) -> list[Con
     return checked
 
 
-def with_parents_from_codes(concepts: Sequence[Concept], reading: Reading) -> Sequence[Concept]:
-    parents = parents_from_codes([concept.key for concept in concepts])
+def with_implied_parents(concepts: Sequence[Concept], depths: Mapping[str, int], reading: Reading) -> Sequence[Concept]:
+    """For a list that names no parents: from the rows' levels and order, else from the codes."""
+    codes = [concept.key for concept in concepts if concept.key == concept.code]
+    if len(codes) < len(concepts) and not any(code.startswith("0") for code in codes) and len(set(map(len, codes))) > 1:
+        reading.note(
+            "no hierarchy is read from codes that may have lost zeros, since 0110 would pass for a child of 11"
+        )
+        return concepts
+    parents, origin = parents_from_codes(codes), "the codes"
+    by_order = _parents_from_depths(depths) if len(codes) == len(concepts) else {}
+    # Rows that were sorted by level, or by label, no longer follow their parents. The codes then disagree.
+    if by_order and sum(by_order.get(code) == parent for code, parent in parents.items()) >= 0.9 * len(parents):
+        parents, origin = by_order, "the rows' levels"
     if not parents:
         return concepts
-    child = max(parents, key=len)
+    child = max(sorted(parents), key=len)
     reading.note(
-        f"hierarchy from the codes, such as {child} under {parents[child]}; --{reading.role}-parent none turns that off"
+        f"hierarchy from {origin}, such as {child} under {parents[child]}; --{reading.role}-parent none turns that off"
     )
     return [replace(each, parents=(parents[each.key],)) if each.key in parents else each for each in concepts]
+
+
+def _parents_from_depths(depths: Mapping[str, int]) -> dict[str, str]:
+    """Each row is under the last one of the level above. Nothing, unless the rows are in the order of an outline."""
+    levels = list(depths.values())
+    if levels == sorted(levels):
+        return {}
+    parents, top = {}, min(levels)
+    path: list[str] = []
+    for key, level in depths.items():
+        if level - top > len(path):
+            return {}
+        del path[level - top :]
+        if path:
+            parents[key] = path[-1]
+        path.append(key)
+    return parents
 
 
 def parents_from_codes(codes: Sequence[str]) -> dict[str, str]:
@@ -51,7 +79,7 @@ def parents_from_codes(codes: Sequence[str]) -> dict[str, str]:
     >>> parents_from_codes([str(number) for number in range(1, 200)])
     {}
     """
-    if max(map(len, codes)) > LONGEST_CODE or _are_serial_numbers(codes):
+    if not codes or max(map(len, codes)) > LONGEST_CODE or _are_serial_numbers(codes):
         return {}
     parents = _outline_parents(codes) or _prefix_parents(codes)
     return parents if 2 * len(parents) >= len(codes) else {}

@@ -1,10 +1,13 @@
-"""The language of a list that does not state it. It only tags the published labels; linking does not need it."""
+"""Language tags, and the language of a list that does not state it."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
+import langcodes
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+from linkmill.shared.rdf.terms import is_language_tag
 
 SAMPLE_LABELS = 300
 SURE_FROM = 0.9  # a wrong tag is worse than none
@@ -17,10 +20,30 @@ def detect_language(labels: Sequence[str]) -> str | None:
 
 
 def language_in_heading(words: Sequence[str]) -> str | None:
-    """The tag that ends a heading such as `Description_EN`."""
+    """The tag that ends a heading such as `Description_EN`, or is all of it."""
     # "id" and "no" are also tags, but in a heading they mean an identifier and a number.
-    is_tag = len(words) > 1 and len(words[-1]) == 2 and words[-1] not in ("id", "no")
+    is_tag = bool(words) and len(words[-1]) == 2 and words[-1] not in ("id", "no")
     return words[-1] if is_tag and words[-1] in _identifier().labels else None
+
+
+@lru_cache(maxsize=1024)
+def language_tag(text: str) -> str:
+    """The tag as RDF wants it, or "" if the text is none.
+
+    >>> language_tag("deu"), language_tag("pt_BR"), language_tag("German")
+    ('de', 'pt-br', '')
+    """
+    return (
+        langcodes.standardize_tag(text).lower()
+        if is_language_tag(text.replace("_", "-")) and langcodes.tag_is_valid(text)
+        else ""
+    )
+
+
+def speaks(tag: str, wanted: str) -> bool:
+    """Whether one tag is the other, or a regional form of it."""
+    tag, wanted = tag.lower(), wanted.lower()
+    return wanted in (tag, tag.partition("-")[0]) or tag == wanted.partition("-")[0]
 
 
 @cache

@@ -1,12 +1,15 @@
 """A code list from SKOS, in any RDF syntax. The publisher's IRIs are the concepts' identity."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
 from linkmill.services.linker.codelists.concepts import Concept, Contents, Label, Reading, some
+from linkmill.services.linker.codelists.labels import in_one_language
 from linkmill.shared.errors import InputError
 from linkmill.shared.rdf.namespaces import PREFIXES
 from linkmill.shared.rdf.terms import mint
@@ -26,12 +29,19 @@ _SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 _SHORT_NAMES = {
     **{_SKOS + name: name for name in ("prefLabel", "altLabel", "notation", "broader", "narrower")},
     **{_SKOS + name: name for name in ("inScheme", "topConceptOf", "hasTopConcept")},
-    _SKOS_XL + "prefLabel": "xlPrefLabel",
-    _SKOS_XL + "literalForm": "literalForm",
+    **{_SKOS + name: "note" for name in ("note", "definition", "scopeNote", "example")},
+    **{PREFIXES["xkos"] + name: "note" for name in ("inclusionNote", "coreContentNote", "additionalContentNote")},
+    **{f"{_SKOS}{name}Match": "match" for name in ("exact", "close", "broad", "narrow", "related")},
+    **{_SKOS_XL + name: name for name in ("prefLabel", "altLabel", "literalForm")},
+    _SKOS + "hiddenLabel": "altLabel",
+    PREFIXES["owl"] + "sameAs": "match",
+    PREFIXES["xkos"] + "plainText": "literalForm",
+    PREFIXES["rdf"] + "value": "literalForm",
     PREFIXES["rdf"] + "type": "type",
     PREFIXES["rdfs"] + "label": "label",
 }
 _BLANK = "_:"
+_OBSERVATION = "http://purl.org/linked-data/cube#Observation"
 
 
 class _Statements:
@@ -44,8 +54,10 @@ class _Statements:
         syntax = RDF_FORMATS[name.suffix.lower()]
         # Relative IRIs must not turn into this machine's paths.
         base = mint(reading.base_iri, "scheme", reading.settings.name or name.stem) + "/"
+        data = reading.file.path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        if syntax == RdfFormat.JSON_LD:
+            _refuse_data_package(data, reading)
         try:
-            data = reading.file.path.read_bytes().removeprefix(b"\xef\xbb\xbf")
             for quad in parse(data, syntax, base_iri=base):
                 predicate, subject = _SHORT_NAMES.get(quad.predicate.value), _key(quad.subject)
                 if predicate and isinstance(quad.object, Literal):
@@ -66,77 +78,113 @@ class _Statements:
     def values(self, predicate: str) -> set[str]:
         return set().union(*self.nodes[predicate].values())
 
+    def concepts(self) -> set[str]:
+        """The hierarchy's properties imply concepts, whether or not the file says so."""
+        return self.of_type("Concept").union(
+            *(self.nodes[predicate] for predicate in ("broader", "narrower", "inScheme", "topConceptOf")),
+            *(self.values(predicate) for predicate in ("broader", "narrower", "hasTopConcept")),
+        ) - self.of_type("Collection", "OrderedCollection")
+
+    def children(self) -> defaultdict[str, set[str]]:
+        children = defaultdict(set, {parent: set(each) for parent, each in self.nodes["narrower"].items()})
+        for child, parents in self.nodes["broader"].items():
+            for parent in parents:
+                children[parent].add(child)
+        return children
+
+    def members(self, scheme: str, children: defaultdict[str, set[str]]) -> set[str]:
+        """The concepts that name the scheme, and those below them that name none."""
+        naming = [self.nodes["inScheme"], self.nodes["topConceptOf"]]
+        members = {key for stated in naming for key, schemes in stated.items() if scheme in schemes}
+        latest = members = members | self.nodes["hasTopConcept"].get(scheme, set())
+        while latest := {child for key in latest for child in children[key] if child not in naming[0]} - members:
+            members |= latest
+        return members
+
+    def labels(self, predicate: str, subject: str) -> set[Label]:
+        """Stated as literals, or as resources that hold the text, as in SKOS-XL."""
+        held = (self.texts["literalForm"][node] for node in self.nodes[predicate].get(subject, ()))
+        return self.texts[predicate].get(subject, set()).union(*held)
+
     def preferred_labels(self, subject: str) -> set[Label]:
-        extended = (self.texts["literalForm"][node] for node in self.nodes["xlPrefLabel"].get(subject, ()))
-        return self.texts["prefLabel"][subject].union(*extended) or self.texts["label"][subject]
+        return self.labels("prefLabel", subject) or self.labels("label", subject)
 
 
 def read_skos(reading: Reading) -> Contents:
-    settings, shown = reading.settings, reading.file.shown
-    if settings.code or settings.label or settings.parent not in (None, "none"):
-        raise InputError(f"{shown}: SKOS has no columns; leave out --{reading.role}-code, -label and -parent")
+    reading.refuse_options("RDF", "code", "label", "parent", "note", "sheet", "endpoint")
     statements = _Statements(reading)
-    nodes = statements.nodes
     schemes = statements.of_type("ConceptScheme") | statements.values("inScheme") | statements.values("topConceptOf")
-    # The hierarchy's properties imply concepts, whether or not the file says so.
-    keys = statements.of_type("Concept").union(
-        *(nodes[predicate] for predicate in ("broader", "narrower", "inScheme", "topConceptOf")),
-        *(statements.values(predicate) for predicate in ("broader", "narrower", "hasTopConcept")),
-    )
-    keys -= schemes | statements.of_type("Collection", "OrderedCollection")
-    if not keys:
-        raise InputError(f"{shown}: this is RDF, but not a code list: it describes no skos:Concept")
-    if unfit := sorted(key for key in keys if not _is_publishable(key)):
+    keys = statements.concepts() - schemes
+    _refuse_other_rdf(keys, statements, reading)
+    children = statements.children()
+    if (wanted := reading.chosen_list()) is not None:
+        if wanted not in schemes:
+            raise InputError(
+                f"{reading.file.shown}: there is no scheme <{wanted}>, only {some(sorted(schemes))}; "
+                f"correct --{reading.role}-where"
+            )
+        if len(schemes) > 1:
+            keys, schemes = keys & statements.members(wanted, children), {wanted}
+    elif len(schemes) > 1:
+        reading.note(
+            f"several schemes, read as one list: {some(sorted(schemes))}; --{reading.role}-where list=IRI chooses one"
+        )
+    refuse_unpublishable(keys, reading)
+
+    parents = defaultdict(set)
+    for parent in keys:
+        for child in children[parent]:
+            parents[child].add(parent)
+    found = [_concept(key, parents[key], statements) for key in sorted(keys)]
+    concepts, language = in_one_language(found, reading)
+    only_scheme = next(filter(_is_publishable, schemes), None) if len(schemes) == 1 else None
+    return Contents(concepts, only_scheme, language)
+
+
+def refuse_unpublishable(keys: Iterable[str], reading: Reading) -> None:
+    if unfit := [key for key in keys if not _is_publishable(key)]:
         raise InputError(
-            f"{shown}: {len(unfit)} concepts are blank nodes, local files or addresses with a password, "
+            f"{reading.file.shown}: {len(unfit)} concepts are blank nodes, local files or addresses with a password, "
             "which cannot be published; give each a public IRI"
         )
 
-    parents = {key: nodes["broader"][key] & keys for key in keys}
-    for parent, children in nodes["narrower"].items():
-        for child in children & keys:
-            parents[child] |= {parent} & keys
-    labels = {key: sorted(statements.preferred_labels(key)) for key in keys}
-    language = _language(labels, reading)
-    concepts = [_concept(key, labels[key], parents[key], language, statements) for key in sorted(keys)]
-    if len(schemes) > 1:
-        reading.note(f"several schemes, read as one list: {some(sorted(schemes))}")
-    only_scheme = next(filter(_is_publishable, schemes), None) if len(schemes) == 1 else None
-    return Contents(concepts, only_scheme, language or None)
+
+def _refuse_other_rdf(keys: set[str], statements: _Statements, reading: Reading) -> None:
+    shown = reading.file.shown
+    if statements.nodes["match"] and not any(map(statements.preferred_labels, keys)):
+        raise InputError(
+            f"{shown}: this is a linkset, not a code list: it links concepts and does not describe them; "
+            "name the lists that it links"
+        )
+    if not keys and _OBSERVATION in statements.values("type"):
+        raise InputError(
+            f"{shown}: this is a budget or other data, not a code list: it holds the observations of a data cube; "
+            "name the list that it uses"
+        )
+    if not keys:
+        raise InputError(f"{shown}: this is RDF, but not a code list: it describes no skos:Concept")
 
 
-def _language(labels: dict[str, list[Label]], reading: Reading) -> str:
-    """The tag of the labels to compare: the one asked for, else the commonest. English wins a tie."""
-    counts = Counter(label.language for each in labels.values() for label in each)
-    tags = sorted(counts, key=lambda tag: (-counts[tag], tag != "en", tag))
-    if wanted := (reading.settings.language or "").lower():
-        fitting = [tag for tag in tags if wanted in (tag, tag.partition("-")[0])] or [tag for tag in tags if not tag]
-        if tags and not fitting:
-            raise InputError(
-                f"{reading.file.shown}: no label is in {wanted}; --{reading.role}-language may be {some(tags)}"
-            )
-        return fitting[0] if fitting else ""
-    if len(tags) > 1:
-        others = some([tag or "untagged" for tag in tags[1:]])
-        reading.note(f"labels in {tags[0] or 'no stated language'}, not {others}; see --{reading.role}-language")
-    return tags[0] if tags else ""
+def _refuse_data_package(data: bytes, reading: Reading) -> None:
+    """https://specs.frictionlessdata.io/data-package/"""
+    if re.search(rb'"resources"\s*:\s*\[', data) and b'"@' not in data:
+        raise InputError(
+            f"{reading.file.shown}: this describes a data package, such as a budget, and is not a code list; "
+            "name the file of the list"
+        )
 
 
-def _concept(key: str, labels: list[Label], parents: set[str], language: str, statements: _Statements) -> Concept:
-    preferred: dict[str, Label] = {}  # SKOS allows one per language
-    for label in labels:
-        preferred.setdefault(label.language, label)
-    alternative = sorted(statements.texts["altLabel"][key].union(labels) - set(preferred.values()))
-    compared = preferred.get(language) or next(iter([*labels, *alternative]), Label(""))
+def _concept(key: str, parents: set[str], statements: _Statements) -> Concept:
     return Concept(
         key=key,
         place=f"<{key}>",
-        label=compared.text,
+        label="",
         code=min((notation.text for notation in statements.texts["notation"][key]), default=None),
         parents=tuple(sorted(parents - {key})),
         iri=key,
-        preferred_labels=tuple(preferred.values()),
-        alternative_labels=tuple(alternative),
+        preferred_labels=tuple(sorted(statements.preferred_labels(key))),
+        alternative_labels=tuple(statements.labels("altLabel", key)),
+        notes=tuple(statements.labels("note", key)),
     )
 
 

@@ -1,77 +1,112 @@
-"""A code list from a table with a row per concept."""
+"""A code list from a table with a row per concept, or per concept and language."""
 
-from dataclasses import replace
+import re
+from collections.abc import Iterator, Sequence
 
-from linkmill.services.linker.codelists.columns import (
-    KNOWN_HEADINGS,
-    Columns,
-    column_name,
-    find_columns,
-    lacks_header,
-)
-from linkmill.services.linker.codelists.concepts import Concept, Contents, Reading, some
-from linkmill.services.linker.codelists.language import language_in_heading
+from linkmill.services.linker.codelists.cells import Column
+from linkmill.services.linker.codelists.columns import Columns, Declared, find_columns
+from linkmill.services.linker.codelists.concepts import Concept, Contents, Label, Reading, some
+from linkmill.services.linker.codelists.duplicates import distinct, refuse_several_lists
+from linkmill.services.linker.codelists.labels import in_one_language
+from linkmill.services.linker.codelists.language import language_tag
+from linkmill.services.linker.codelists.levels import codes_of, paths_of
+from linkmill.services.linker.codelists.rows import filtered, read_rows
 from linkmill.shared.errors import InputError
-from linkmill.shared.tabular import Row, Table, heading_key, read_table
+from linkmill.shared.tabular import Table
+
+NO_PARENT = ("", "-", "0", "-1", "null", "none", "root")  # unless the list has such a code
 
 
-def read_rows(reading: Reading) -> Contents:
-    settings = reading.settings
-    named = {name for name in (settings.code, settings.label, settings.parent) if name and not name.isdecimal()}
-    table = read_table(reading.file, KNOWN_HEADINGS | named)
-    if lacks_header(table) and not table.columns(*named):
-        first = Row(table.header_number, table.header)
-        table = replace(table, header=("",) * len(table.header), rows=(first, *table.rows))
-    # Joined or printed tables repeat their header.
-    table = replace(table, rows=tuple(row for row in table.rows if row.cells != table.header))
+def read_spreadsheet(reading: Reading) -> Contents:
+    reading.refuse_options("a table", "endpoint")
+    return contents_of(read_rows(reading), reading, Declared())
+
+
+def contents_of(table: Table, reading: Reading, declared: Declared) -> Contents:
     if not table.rows:
         raise InputError(f"{table.shown}: there are no rows below the header; a code list has a row per concept")
+    reading = reading.of_part(table.shown)
+    table = filtered(table, reading)
+    columns = find_columns(table, reading, declared)
+    reading.note(columns.in_words())
 
-    columns = find_columns(table, reading)
-    chosen = {"codes": columns.code, "labels": columns.label, "parents": columns.parent}
-    reading.note(
-        ", ".join(f"{role} from {column_name(table, column)}" for role, column in chosen.items() if column is not None)
+    rows = list(_concepts(table, columns, reading))
+    _tell_of_gaps(rows, columns, reading)
+    if columns.language is None:
+        refuse_several_lists(rows, columns.unused, reading)
+    concepts = distinct([row for row in rows if row.key], reading)
+    concepts, language = in_one_language(
+        concepts, reading, None if columns.language else columns.languages[columns.label]
     )
+    only_codes = len(columns.codes) == 1 and columns.parent is None
+    depths = zip(rows, columns.depth.cells, strict=True) if columns.depth and only_codes else ()
     return Contents(
-        _distinct(_concepts(table, columns, reading), reading),
-        language=language_in_heading(heading_key(table.header[columns.label]).split()),
-        may_show_levels_in_codes=columns.code is not None and columns.parent is None,
+        concepts,
+        language=language,
+        may_show_levels_in_codes=only_codes,
+        depths={row.key: int(depth) for row, depth in depths if row.key},
+        shown=table.shown,
     )
 
 
-def _concepts(table: Table, columns: Columns, reading: Reading) -> list[Concept]:
-    concepts, without_key = [], []
-    for row in table.rows:
-        label = " ".join(row.cells[columns.label].split())
-        code = None if columns.code is None else row.cells[columns.code]
-        key = label if code is None else code
-        parent = "" if columns.parent is None else row.cells[columns.parent]
-        if key:
-            # Many databases mark the top level by making it its own parent.
-            parents = (parent,) if parent and parent != key else ()
-            concepts.append(Concept(key, f"row {row.number}", label, code, parents))
-        else:
-            without_key.append(f"row {row.number}")
-    if without_key:
-        lacking = "label" if columns.code is None else "code"
-        reading.monitor.problem(f"{table.shown}: no {lacking}, so left out: {some(without_key)}; fill it in")
-    return concepts
+def _concepts(table: Table, columns: Columns, reading: Reading) -> Iterator[Concept]:
+    """One per row. Its label is that of the row, and its key is empty if the row has no code."""
+    places = [f"row {row.number}" for row in table.rows]
+    keys, parents = _keys_and_parents(columns, places, reading)
+    usual = columns.languages[columns.label]
 
+    def texts(of: Sequence[Column], row: int) -> Iterator[Label]:
+        tag = language_tag(columns.language.cells[row]) if columns.language else usual
+        return (Label(_tidy(each.cells[row]), columns.languages[each] or tag) for each in of if each.cells[row])
 
-def _distinct(concepts: list[Concept], reading: Reading) -> list[Concept]:
-    first_by_key: dict[str, Concept] = {}
-    repeats, conflicts = [], []
-    for concept in concepts:
-        first = first_by_key.setdefault(concept.key, concept)
-        if (first.label, first.parents) != (concept.label, concept.parents):
-            conflicts.append(f'"{concept.key}" ({first.place} and {concept.place})')
-        elif first is not concept:
-            repeats.append(f"{concept.place} (as {first.place})")
-    if conflicts:
-        raise InputError(
-            f"{reading.file.shown}: one code stands for different concepts: {some(conflicts)}; give each its own "
-            f"(a spreadsheet may have dropped zeros), or choose another column with --{reading.role}-code"
+    # A row without its label takes the short one, before one in another language.
+    labelling = sorted(
+        [columns.label, *columns.other_labels], key=lambda each: columns.languages[each] not in ("", usual)
+    )
+    for row, (key, parent, place) in enumerate(zip(keys, parents, places, strict=True)):
+        labels = tuple(texts(labelling, row))
+        yield Concept(
+            key=key,
+            place=place,
+            label=labels[0].text if labels else "",
+            code=key if columns.codes else None,
+            parents=(parent,) if parent and parent != key else (),  # many databases make the top its own parent
+            preferred_labels=labels,
+            alternative_labels=tuple(
+                Label(part.strip(), each.language)
+                for each in texts(columns.synonyms, row)
+                for part in re.split(r"[|;]", each.text)
+                if part.strip()
+            ),
+            notes=tuple(texts(columns.notes, row)),
+            translation=_tidy(columns.translation.cells[row]) if columns.translation else "",
         )
-    if repeats:
-        reading.note(f"repeated, and counted once: {some(repeats)}")
-    return list(first_by_key.values())
+
+
+def _keys_and_parents(columns: Columns, places: list[str], reading: Reading) -> tuple[list[str], list[str]]:
+    if len(columns.codes) > 1:
+        paths = paths_of(columns.codes)
+        codes = codes_of(paths, places, reading)
+        keys, parents = [codes.get(path, "") for path in paths], [codes.get(path[:-1], "") for path in paths]
+    else:
+        keys = list(map(_tidy, (columns.codes[0] if columns.codes else columns.label).cells))
+        parents = [""] * len(keys)
+    if columns.parent:
+        known = dict(zip(columns.parent_keys.cells if columns.parent_keys else keys, keys, strict=True))
+        parents = [
+            known.get(cell, "" if cell.lower() in NO_PARENT else cell) for cell in map(_tidy, columns.parent.cells)
+        ]
+    return keys, parents
+
+
+def _tell_of_gaps(rows: Sequence[Concept], columns: Columns, reading: Reading) -> None:
+    if without_key := [row.place for row in rows if not row.key]:
+        lacking = "code" if columns.codes else "label"
+        reading.monitor.problem(f"{reading.file.shown}: no {lacking}, so left out: {some(without_key)}; fill it in")
+    cells = zip(rows, columns.label.cells, strict=True)
+    if stood_in := [row.place for row, cell in cells if row.key and row.label and not cell]:
+        reading.note(f"no label in {columns.label}, so a further label stands in: {some(stood_in)}")
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,136 @@
+"""The code lists and mapping sets that a store holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from linkmill.services.linker.codelists.concepts import some
+from linkmill.shared.errors import InputError, NotFoundError
+from linkmill.shared.rdf.terms import iri
+from linkmill.shared.store import Store
+
+
+@dataclass(frozen=True)
+class StoredScheme:
+    name: str
+    """What `link` called the list. For SKOS that was loaded by other means, its IRI."""
+    iri: str
+    graph: str
+    language: str | None
+    """Of the labels that are compared and shown."""
+    concepts: int
+
+
+@dataclass(frozen=True)
+class StoredMappingSet:
+    iri: str
+    source: StoredScheme
+    target: StoredScheme
+    links: int
+    """Those in force: found by the method and not rejected, or added by a reviewer."""
+    reviews: int
+    """The pairs that a reviewer has decided."""
+    calibrated: bool
+    justification: str
+    """The kind of method, as SEMAPV names it."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.source.name}/{self.target.name}"
+
+
+def list_schemes(store: Store) -> list[StoredScheme]:
+    """Every `skos:ConceptScheme` of the store, by name."""
+    found = {
+        row["iri"]: (row["iri"], row["graph"], None)
+        for row in store.select(
+            "SELECT * { GRAPH ?graph { ?iri a skos:ConceptScheme } FILTER isIRI(?iri) } ORDER BY DESC(?graph)"
+        )
+    } | _own_schemes(store)
+    schemes = [_scheme(store, scheme, *facts) for scheme, facts in found.items()]
+    return sorted(schemes, key=lambda scheme: scheme.name)
+
+
+def list_mapping_sets(store: Store) -> list[StoredMappingSet]:
+    """Every mapping set that `link` has stored, by name."""
+    schemes = _own_schemes(store)
+    return sorted((_mapping_set(store, row, schemes) for row in _sets(store, schemes)), key=lambda each: each.name)
+
+
+def find_scheme(store: Store, name: str) -> StoredScheme:
+    """By its name or its IRI."""
+    schemes = list_schemes(store)
+    if found := [each for each in schemes if each.name == name] or [each for each in schemes if each.iri == name]:
+        return found[0]
+    raise NotFoundError(f'the store holds no list named "{name}"; {_offer([each.name for each in schemes])}')
+
+
+def find_mapping_set(store: Store, name: str | None) -> StoredMappingSet:
+    """By its IRI, by its lists' names as `source/target`, or the only one."""
+    schemes = _own_schemes(store)
+    rows = _sets(store, schemes)
+    found = [row for row in rows if name in (None, row["set"], row["name"])]
+    if len(found) == 1:
+        return _mapping_set(store, found[0], schemes)
+    if found:
+        names = [row["set"] if name else row["name"] for row in found]
+        raise InputError(f"{len(found)} mapping sets could be meant ({_first(names)}); choose one with --mapping-set")
+    named = f' named "{name}"' if name else ""
+    raise NotFoundError(f"the store holds no mapping set{named}; {_offer([row['name'] for row in rows])}")
+
+
+Facts = tuple[str, str, str | None]
+"""A scheme's name, graph and language."""
+
+
+def _own_schemes(store: Store) -> dict[str, Facts]:
+    rows = store.select(
+        """SELECT * {
+            GRAPH ?graph { ?iri lm:schemeDigest [] ; rdfs:label ?name }
+            OPTIONAL { GRAPH ?graph { ?iri dcterms:language ?language } }
+        }"""
+    )
+    return {row["iri"]: (row["name"], row["graph"], row.get("language")) for row in rows}
+
+
+def _scheme(store: Store, scheme: str, name: str, graph: str, language: str | None) -> StoredScheme:
+    concepts = _count(store, graph, f"[] skos:inScheme {iri(scheme)}") or _count(store, graph, "[] a skos:Concept")
+    return StoredScheme(name, scheme, graph, language, concepts)
+
+
+def _sets(store: Store, schemes: dict[str, Facts]) -> list[dict[str, str]]:
+    rows = store.select(
+        """SELECT * { GRAPH ?set {
+            ?set lm:calibrated ?calibrated ; lm:justification ?justification ;
+                sssom:subject_source ?source ; sssom:object_source ?target
+        } }"""
+    )
+    return [
+        row | {"name": f"{schemes[row['source']][0]}/{schemes[row['target']][0]}"}
+        for row in rows
+        if row["source"] in schemes and row["target"] in schemes
+    ]
+
+
+def _mapping_set(store: Store, row: dict[str, str], schemes: dict[str, Facts]) -> StoredMappingSet:
+    return StoredMappingSet(
+        iri=row["set"],
+        source=_scheme(store, row["source"], *schemes[row["source"]]),
+        target=_scheme(store, row["target"], *schemes[row["target"]]),
+        links=_count(store, row["set"], "[] xkos:madeOf []"),
+        reviews=_count(store, row["set"], "[] lm:review []"),
+        calibrated=row["calibrated"] == "true",
+        justification=row["justification"].rpartition("/")[2],
+    )
+
+
+def _count(store: Store, graph: str, pattern: str) -> int:
+    (row,) = store.select(f"SELECT (COUNT(*) AS ?count) {{ GRAPH {iri(graph)} {{ {pattern} }} }}")
+    return int(row["count"])
+
+
+def _offer(names: Sequence[str]) -> str:
+    return f"it has {_first(names)}" if names else "run `linkmill link` first"
+
+
+def _first(names: Sequence[str]) -> str:
+    return some(sorted(f'"{name}"' for name in names))

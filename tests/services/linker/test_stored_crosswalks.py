@@ -1,0 +1,201 @@
+"""What can be done with a stored mapping set: export it, look codes up, recode a table, and link its lists again."""
+
+import csv
+import io
+import os
+import subprocess
+from dataclasses import replace
+
+import openpyxl
+import pyoxigraph
+import pytest
+import yaml
+from lxml import etree
+
+from linkmill.services import linker
+from linkmill.services.linker import Export, LinkSettings, ListSettings, LookUpSettings, RecodeSettings, Review
+from linkmill.services.store import open_store
+from linkmill.shared.errors import InputError, LimitError, NotFoundError
+from linkmill.shared.monitor import Monitor
+
+SETTINGS = LinkSettings(encoder="none", candidates=2)
+FORMULA = '=HYPERLINK("x") #1 fees'
+OURS = {"01.10": "Apples", "1.1": "Pears", "A (b)": FORMULA, "04": "Stone fruit", "05": "Zinc", "06": "Walnuts"}
+THEIRS = {"a": "Apples", "p": "Pears", "Ω/f": FORMULA, "c": "Cherries", "l": "Plums", "w": "Walnuts"}
+REVIEWS = [
+    Review("04", "c", "add", "narrowMatch"),
+    Review("04", "l", "add", "narrowMatch"),
+    Review("06", "w", "reject"),
+    Review("1.1", "p", "accept", "exactMatch"),
+]
+
+
+def write(path, rows, separator=","):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, delimiter=separator).writerows(rows)
+    return path
+
+
+@pytest.fixture(scope="module")
+def lists(tmp_path_factory):
+    """A table, and SKOS with its publisher's IRIs."""
+    folder = tmp_path_factory.mktemp("lists")
+    (folder / "theirs.ttl").write_text(
+        "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
+        + "".join(
+            f"<http://example.org/t/{code}> skos:inScheme <http://example.org/t> ; skos:notation '{code}' ;"
+            f" skos:prefLabel '{label}'@en, 'Autre {code}'@fr .\n"
+            for code, label in THEIRS.items()
+        ),
+        encoding="utf-8",
+    )
+    rows = [("code", "label", "note"), *((code, label, f"All {label}") for code, label in OURS.items())]
+    return write(folder / "ours.csv", rows), folder / "theirs.ttl"
+
+
+@pytest.fixture(scope="module")
+def reviewed(tmp_path_factory, lists):
+    with open_store(tmp_path_factory.mktemp("store") / "data") as store:
+        linker.link(*lists, store, SETTINGS)
+        linker.review(store, REVIEWS)
+        yield store
+
+
+def exported(store, ending, candidates=0):
+    file = io.BytesIO()
+    linker.write_export(linker.stored_export(store, candidates=candidates), file, ending)
+    return file.getvalue()
+
+
+def links_in(store):
+    rows = store.select("SELECT * { ?a ?p ?b FILTER STRENDS(STR(?p), 'Match') }")
+    return {(row["a"], row["p"].partition("#")[2], row["b"]) for row in rows}
+
+
+def test_stored_lists_link_again_without_their_files_and_export_as_the_run_did(store, lists, conforms):
+    first = linker.link(*lists, store, SETTINGS)
+    graphs = [scheme.graph for scheme in linker.list_schemes(store)]
+    versions = store.versions(*graphs)
+    by_name = replace(SETTINGS, source=ListSettings(name="ours"), target=ListSettings(name="http://example.org/t"))
+    assert linker.link(None, None, store, by_name).results == first.results
+    linker.review(store, REVIEWS)
+    again = linker.link(None, lists[1], store, replace(by_name, target=ListSettings()))
+    assert linker.stored_export(store, candidates=2) == Export.of(again)
+    assert store.versions(*graphs) == versions
+    conforms(store)
+    with pytest.raises(NotFoundError, match=r'no list named "our"; it has .*"ours"'):
+        linker.link(None, lists[1], store, replace(SETTINGS, source=ListSettings(name="our")))
+
+
+def test_lists_and_mapping_sets_are_listed_with_their_counts(reviewed):
+    schemes = linker.list_schemes(reviewed)
+    assert [(each.name, each.concepts) for each in schemes] == [("http://example.org/t", 6), ("ours", 6)]
+    (found,) = linker.list_mapping_sets(reviewed)
+    assert (found.name, found.links, found.reviews) == ("ours/http://example.org/t", 5, 4)
+
+
+def test_a_label_that_looks_like_a_formula_stays_text_in_csv_and_xlsx(reviewed):
+    rows = {row["source"]: row for row in csv.DictReader(exported(reviewed, ".csv").decode().splitlines())}
+    assert (rows["A (b)"]["source_label"], rows["1.1"]["review"]) == ("'" + FORMULA, "accept")
+    sheet = openpyxl.load_workbook(io.BytesIO(exported(reviewed, ".xlsx"))).active
+    assert {cell.data_type for row in sheet for cell in row if cell.value in (FORMULA, "01.10", "1.1")} == {"s"}
+
+
+def test_an_untouched_xlsx_export_reads_back_as_the_reviews_that_stand(reviewed, tmp_path):
+    (tmp_path / "review.xlsx").write_bytes(exported(reviewed, ".xlsx", candidates=2))
+    assert linker.review_file(reviewed, tmp_path / "review.xlsx").summary.unchanged == len(REVIEWS)
+
+
+def test_turtle_says_only_what_the_store_says_and_every_link(reviewed):
+    triples = list(pyoxigraph.parse(exported(reviewed, ".ttl", candidates=2), pyoxigraph.RdfFormat.TURTLE))
+    direct = {(s.value, p.value.partition("#")[2], o.value) for s, p, o, _ in triples if p.value.endswith("Match")}
+    assert direct == links_in(reviewed)
+    pairs = {row["pair"] for row in reviewed.select("SELECT * { [] xkos:madeOf ?pair }")}
+    assert {each.object.value for each in triples if each.predicate.value.endswith("madeOf")} == pairs
+
+
+def test_an_alignment_is_rdf_with_a_cell_per_link(reviewed):
+    data = exported(reviewed, ".rdf")
+    assert list(pyoxigraph.parse(data, pyoxigraph.RdfFormat.RDF_XML))
+    signs = {"closeMatch": "=", "exactMatch": "=", "narrowMatch": ">"}
+    cells = {(*cell[0].values(), cell[2].text, *cell[1].values()) for cell in etree.fromstring(data).iter("{*}Cell")}
+    assert cells == {(source, signs[relation], target) for source, relation, target in links_in(reviewed)}
+
+
+def test_sssom_expands_to_the_stored_links_and_negates_a_rejected_pair(reviewed):
+    lines = exported(reviewed, ".tsv", candidates=2).decode().splitlines()
+    prefixes = yaml.safe_load("\n".join(line[1:] for line in lines if line.startswith("#")))["curie_map"]
+    rows = list(csv.DictReader((line for line in lines if not line.startswith("#")), delimiter="\t"))
+
+    def expanded(curie):
+        prefix, _, rest = curie.partition(":")
+        return prefixes[prefix] + rest
+
+    stated = {(expanded(row["subject_id"]), row["predicate_id"][5:], expanded(row["object_id"])): row for row in rows}
+    assert {link for link, row in stated.items() if not row["predicate_modifier"]} == links_in(reviewed)
+    assert [row["subject_label"] for row in rows if row["predicate_modifier"] == "Not"] == ["Walnuts"]
+
+
+@pytest.mark.skipif("SSSOM" not in os.environ, reason="needs sssom-py: set SSSOM to its command")
+def test_the_real_sssom_validates_an_export_and_keeps_every_row(reviewed, tmp_path):
+    (tmp_path / "out.sssom.tsv").write_bytes(exported(reviewed, ".tsv", candidates=2))
+    for arguments in (["validate"], ["parse", "-o", "parsed.tsv"]):
+        subprocess.run([os.environ["SSSOM"], *arguments, "out.sssom.tsv"], cwd=tmp_path, check=True)
+    rows = [line for line in (tmp_path / "parsed.tsv").read_text().splitlines() if not line.startswith("#")]
+    assert len(rows) == 1 + len(links_in(reviewed)) + 1
+
+
+def test_a_look_up_follows_the_reviews_in_both_directions(reviewed):
+    answers = linker.look_up(reviewed, ["01.10", "1.1", "04", "06", '1.10" }', "01.10"])
+    assert [(each.outcome, [match.code for match in each.matches]) for each in answers] == [
+        ("linked", ["a"]),
+        ("linked", ["p"]),
+        ("ambiguous", ["c", "l"]),
+        ("unlinked", []),
+        ("unknown", []),
+        ("linked", ["a"]),
+    ]
+    by_code, by_iri = linker.look_up(reviewed, ["c", "http://example.org/t/c"], LookUpSettings(reverse=True))
+    (match,) = by_code.matches
+    assert (by_code.label, match.code, match.relation, match.reviewed) == ("Cherries", "04", "broadMatch", True)
+    assert by_iri.matches == by_code.matches
+    with pytest.raises(LimitError):
+        linker.look_up(reviewed, ["1"] * 10_001)
+
+
+def test_recoding_keeps_each_row_once_and_as_it_was(reviewed, tmp_path):
+    rows = [["status", "item", "sum"], *(["x", code, "-1.200,50"] for code in ("1.1", "04", "06", "4", "", "1.1"))]
+    monitor, file = Monitor(), io.BytesIO()
+    linker.recode(write(tmp_path / "data.csv", rows, ";"), reviewed, monitor=monitor).write(file)
+    written = list(csv.reader(file.getvalue().decode().splitlines(), delimiter=";"))
+    assert [row[:3] for row in written] == rows
+    assert written[1][3:] == ["p", "Pears", "exactMatch", "1.0", "linked", ""]
+    assert written[2][3:] == ["", "", "", "", "ambiguous", "c Cherries (1.00) | l Plums (1.00)"]
+    assert [row[7] for row in written] == ["status_2", "linked", "ambiguous", "unlinked", "unknown", "empty", "linked"]
+    assert '"4" for "04"' in monitor.report(None).notes[-1]
+
+
+def test_a_recoded_workbook_has_amounts_as_numbers_and_codes_as_text(reviewed, tmp_path):
+    file = io.BytesIO()
+    rows = [("item", "other", "amount"), ("1.1", "007", "12.50"), ("01.10", "8", "3")]
+    linker.recode(write(tmp_path / "data.csv", rows), reviewed).write(file, ".xlsx")
+    assert [cell.value for cell in openpyxl.load_workbook(file).active[2]][:4] == ["1.1", "007", 12.5, "p"]
+
+
+def test_a_table_without_a_header_loses_no_row(reviewed, tmp_path):
+    recoded = linker.recode(write(tmp_path / "data.csv", [("1.1", "5"), ("01.10", "6")]), reviewed)
+    assert [row[2] for row in recoded.rows()] == ["p", "a"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "message"),
+    [
+        ([("x", "y"), ("04", "05")], {}, r'2 columns hold codes of ours \("x", "y"\); choose one with --column'),
+        ([("x", "y"), ("7", "c")], {}, '"y" holds those of the other list.*--reverse'),
+        ([("x", "y"), ("4", "z")], {}, 'no column holds mostly codes.*"4" for "04"'),
+        ([("x", "y"), ("04", "z")], {"column": "w"}, 'no column is headed "w"'),
+    ],
+)
+def test_recoding_names_the_way_out_when_the_column_is_unclear(reviewed, tmp_path, rows, settings, message):
+    with pytest.raises(InputError, match=message):
+        linker.recode(write(tmp_path / "data.csv", rows), reviewed, RecodeSettings(**settings))
