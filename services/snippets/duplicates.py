@@ -6,18 +6,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
+from linkmill.services.snippets.text.frequencies import is_uncommon
 from linkmill.services.snippets.text.languages import Language, language
 from linkmill.services.snippets.text.sentences import split
 from linkmill.services.snippets.text.words import fold, folded_words, words
 
-# At this token sort ratio, 97% of the sentence pairs in MRPC are paraphrases.
-_NEAR = 90
-# "centre" and "center", "colour" and "color".
-_SPELLING_VARIANT, _SHARED_START = 80, 3
+# The token sort ratio at which sentences are compared word by word. It lets one add about a third to the other.
+_NEAR = 85
+_SHORTEST_VARIANT, _SHARED_START = 5, 3
+# "U.S." is "US", and "Kiel's" is "Kiels". The "t" of "isn't" stays a word, as it is a negation.
+_INNER_MARKS = re.compile(r"(?<=\b[A-Z])\.(?=[A-Z]\b)|['’](?=s\b)")
 _NUMBER = re.compile(r"[-−]?\d+(?:[.,]\d+)*")
-# These may stand in for each other.
-_ARTICLES = frozenset(folded_words("a an the der die das ein le la les un une el los las il de het een"))
+# These come and go without a change of meaning.
+_FILLERS = frozenset(
+    folded_words("a an the der die das ein le la les un une el los las il de het een that which also mr mrs ms dr")
+)
 
 
 @dataclass(frozen=True)
@@ -59,19 +64,20 @@ def group_duplicates(wordings: Sequence[Wording], settled: int = 0) -> list[list
 
 def say_the_same(one: str, other: str, language: Language) -> bool:
     """Whether two sentences are nearly equal, and at most one adds words, none a number or a negation."""
-    if _NUMBER.findall(one) != _NUMBER.findall(other):
+    if _NUMBER.findall(one) != _NUMBER.findall(other) or ("?" in one) != ("?" in other):
         return False
+    one, other = _INNER_MARKS.sub("", one), _INNER_MARKS.sub("", other)
     ours, theirs = folded_words(one), folded_words(other)
     if ours == theirs:
         return True
-    # Without a list of negations, any word may be one.
-    if not language.negations or fuzz.ratio(_sorted_words(one), _sorted_words(other)) < _NEAR:
+    if fuzz.ratio(_sorted_words(one), _sorted_words(other)) < _NEAR:
         return False
     only_ours, only_theirs = list(Counter(ours) - Counter(theirs)), list(Counter(theirs) - Counter(ours))
-    if any(word in language.negations or language.pipeline.vocab[word].like_num for word in only_ours + only_theirs):
+    if any(_may_negate(word, language) or language.pipeline.vocab[word].like_num for word in only_ours + only_theirs):
         return False
-    names = {fold(word) for word in words(f"{one} {other}") if word[0].isupper()}
-    if _adds(only_ours, only_theirs, names) and _adds(only_theirs, only_ours, names):
+    # A name has no variants: Austria is not Australia. Nor has any word where an ending may negate it.
+    fixed = {fold(word) for word in words(f"{one} {other}") if word[0].isupper() or not language.negations}
+    if _adds(only_ours, only_theirs, fixed) and _adds(only_theirs, only_ours, fixed):
         return False
     return _names(one, set(theirs), language) == _names(other, set(ours), language)
 
@@ -84,13 +90,23 @@ def _fits(wording: Wording, group: set[Wording]) -> bool:
     )
 
 
-def _adds(ours: list[str], theirs: list[str], names: set[str]) -> bool:
-    """A name has no variants: Austria is not Australia."""
-    return any(word in names or not any(_is_variant(word, other) for other in theirs) for word in set(ours) - _ARTICLES)
+def _adds(ours: list[str], theirs: list[str], fixed: set[str]) -> bool:
+    return any(word in fixed or not any(_is_variant(word, other) for other in theirs) for word in set(ours) - _FILLERS)
 
 
 def _is_variant(word: str, other: str) -> bool:
-    return word[:_SHARED_START] == other[:_SHARED_START] and fuzz.ratio(word, other) >= _SPELLING_VARIANT
+    """As colour and color, centre and center, or realise and realize; not as northeast and northwest."""
+    word, other = word.replace("z", "s"), other.replace("z", "s")
+    if min(len(word), len(other)) < _SHORTEST_VARIANT or word[:_SHARED_START] != other[:_SHARED_START]:
+        return False
+    return OSA.distance(word, other) <= 1 and (len(word) != len(other) or sorted(word) == sorted(other))
+
+
+def _may_negate(word: str, language: Language) -> bool:
+    """Without a list of negations, any frequent word may be one."""
+    if language.negations:
+        return word in language.negations
+    return language.is_unspaced or word in language.stop_words or not is_uncommon(word, language.code)
 
 
 def _names(sentence: str, shared: set[str], language: Language) -> list[str]:

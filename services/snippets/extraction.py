@@ -1,5 +1,6 @@
 """From the pages that a search has found to an entity's candidate passages."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -44,10 +45,9 @@ _TECHNIQUES: dict[str, Callable[[Entity, Page], list[Quote]]] = {
 def _by_technique(entity: Entity, pages: Sequence[Page], method: str) -> Search:
     candidates = [Candidate(quote, 1.0) for page in pages for quote in _TECHNIQUES[method](entity, page)]
     note = "" if candidates else f"{method} found nothing in {len(pages)} pages"
-    if method == "ds2":
-        if skipped := sorted(page.language_code for page in pages if thesis.tagger(page.language_code) is None):
-            code = max(skipped, key=skipped.count)
-            note = f"ds2 has no spaCy pipeline for {len(skipped)} of its pages; {thesis.how_to_get_tagger(code)}"
+    if skipped := [page.language_code for page in pages if method == "ds2" and not thesis.tagger(page.language_code)]:
+        code = Counter(skipped).most_common(1)[0][0]
+        note = f"ds2 has no spaCy pipeline for {len(skipped)} of its pages; {thesis.how_to_get_tagger(code)}"
     return Search(entity, candidates, [], frozenset(candidate.quote.source for candidate in candidates), note)
 
 

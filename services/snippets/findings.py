@@ -72,6 +72,9 @@ def without(snippets: Sequence[Snippet], pages: Sequence[Page]) -> list[Snippet]
 
 def _finding(members: Sequence[Candidate], stored: Snippet | None) -> Finding:
     by_source = {quote.source: quote for quote in stored.quotes} if stored else {}
+    # What a page no longer says gives way to what it says now.
+    offered = {member.quote.source for member in members}
+    by_source = {source: quote for source, quote in by_source.items() if not (quote.gone_at and source in offered)}
     for member in members:
         source = member.quote.source
         by_source[source] = fullest([member.quote, by_source.get(source, member.quote)])  # the new one wins a tie

@@ -21,6 +21,12 @@ _CUES = {
     for name, pattern in {
         "superlative": r"(?!(?:inter|for|prot|requ|sugg|cont|inv|harv|hon|mod|arr)est)\w{3,}est|most|best|worst",
         "uniqueness": r"first|only|ever|never|record|unique|sole|rare|unprecedented|world's",
+        "record": r"records?(?! (?:label|compan))|all[- ]time|surpass\w+|\w+est-\w+ing|best-selling|in history"
+        r"|(?:the|'s) (?:\w+[ -])?(?:first|only|last|most|best|worst|\w{3,}est)|number (?:one|1)|than any",
+        "honour": r"won|wins?|winning|awarded|prize|honou?red|ranked|voted",
+        "quantity": r"\d+ (?:million|billion|thousand|times|years|months|weeks|days|hours|tons|tonnes)|\d{1,3},\d{3}",
+        "date": r"january|february|march|april|june|july|august|september|october|november|december",
+        "accident": r"accident\w*|mistak\w+|secret\w*|by chance|surpris\w+|unexpected\w*|unusual\w*|nearly|almost",
         "contrast": r"but|although|though|despite|however|instead|rather|yet|even|actually",
         "cause": r"because|due to|in order to|so that|led to|result|reason|caused?|forced",
         "origin": r"originally|initially|named|nicknamed?|inspired?|inspiration|invented|derives?|comes from",

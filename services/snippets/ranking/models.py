@@ -101,10 +101,6 @@ def shipped_weights(encoder: Encoder | None) -> Weights:
     return Weights.from_json((files(__package__) / f"weights-{name}.json").read_text(encoding="utf-8"))
 
 
-def weights_version(encoder: Encoder | None) -> str:
-    return shipped_weights(encoder).version
-
-
 def ranking_encoder(settings: RankSettings) -> Encoder | None:
     try:
         return open_encoder(settings.encoder)

@@ -4,14 +4,13 @@ import math
 from collections import defaultdict
 from functools import cache
 
-import wordfreq
-
 from linkmill.services.snippets.text.words import TERM_LETTERS, fold_text
 
 # The small lists end at one in a million, and take a tenth of the memory of the large ones.
 _LIST, _LEAST_FREQUENCY = "small", 1e-6
 _LISTED_AS = {"no": "nb", "nn": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}
 _PAGE_WORDS = 500
+_COMMON_WORD = 1e-4
 # Days, counts and years are on most pages. Longer numbers, such as a postcode, are as rare as names.
 _COMMON_NUMBER = 1e-3
 
@@ -23,8 +22,16 @@ def rarity(term: str, language_code: str) -> float:
     return -math.log(-math.expm1(-_PAGE_WORDS * (frequency + _LEAST_FREQUENCY)))
 
 
+def is_uncommon(word: str, language_code: str) -> bool:
+    """Whether a folded word is known not to be among its language's thousand or so most frequent."""
+    frequencies = _frequencies(language_code)
+    return bool(frequencies) and frequencies.get(word[:TERM_LETTERS], 0) < _COMMON_WORD
+
+
 @cache
 def _frequencies(language_code: str) -> dict[str, float]:
+    import wordfreq  # slow to import, like spaCy
+
     code = _LISTED_AS.get(language_code, language_code)
     frequencies: dict[str, float] = defaultdict(float)
     if code in wordfreq.available_languages(_LIST):

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import py3langid
-import spacy
-from spacy.language import Language as Pipeline
 
 from linkmill.services.snippets.text.words import fold, folded_words
+
+if TYPE_CHECKING:
+    from spacy.language import Language as Pipeline
 
 
 class _WordList(NamedTuple):
@@ -20,6 +21,7 @@ class _WordList(NamedTuple):
     speakers: str = ""
     """Pronouns for a writer, whom a snippet does not introduce."""
     negations: str = ""
+    """And other words that make a statement untrue by being added to it."""
     readers: str = ""
 
 
@@ -30,7 +32,8 @@ _WORD_LISTS = {
         "this these that those such but and or so however also thus therefore then yet instead moreover "
         "furthermore nevertheless meanwhile here both another consequently besides likewise plus",
         "i me my we our",
-        "not no never none nor neither without cannot t hardly barely nobody nothing",
+        "not no never none nor neither without cannot t hardly barely nobody nothing "
+        "almost nearly seldom rarely former formerly allegedly supposedly",
         "you your",
     ),
     "de": _WordList(
@@ -120,7 +123,7 @@ class Language:
     """All words are folded. The lists are empty for a language without a row."""
 
     code: str
-    pipeline: Pipeline
+    pipeline: "Pipeline"
     stop_words: frozenset[str]
     people: frozenset[str]
     things: frozenset[str]
@@ -148,6 +151,8 @@ class Language:
 
 @cache
 def language(code: str) -> Language:
+    import spacy  # slow to import, and a worker that only extracts pages does not need it
+
     try:
         pipeline = spacy.blank(code)
     except ImportError:  # spaCy lacks the language, or needs another package for it

@@ -5,7 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from linkmill.services.snippets.text.languages import Language
+from linkmill.services.snippets.text.spellings import is_near_spelling, outline
 from linkmill.services.snippets.text.words import fold, folded_words
 from linkmill.services.snippets.values import Entity
 
@@ -16,6 +20,7 @@ _VOWELS = "aeiouyаеиоуыэюяьαεηιουω"
 # Finnish "Helsingistä" and Russian "Толстого" add up to four letters to the stem.
 _LONGEST_ENDING = 4
 _SHORTEST_STEM = 4
+_MOST_EDITS = 3
 
 
 def full_names(entity: Entity) -> list[str]:
@@ -53,7 +58,7 @@ def stem(name_word: str) -> str:
 
 def _stems_in(words: Iterable[str]) -> set[str]:
     """Every stem of which one of the folded words could be a form."""
-    return {word[: len(word) - cut] for word in set(words) for cut in range(min(_LONGEST_ENDING + 1, len(word)))}
+    return {word[: len(word) - cut] for word in words for cut in range(min(_LONGEST_ENDING + 1, len(word)))}
 
 
 class NameIndex:
@@ -61,14 +66,25 @@ class NameIndex:
 
     def __init__(self, entities: Sequence[Entity]) -> None:
         self._by_stem: dict[str, list[tuple[frozenset[str], str]]] = defaultdict(list)
+        self._by_outline: dict[str, set[str]] = defaultdict(set)
         for entity in entities:
             for name in full_names(entity):
                 stems = required_stems(name)
                 self._by_stem[max(stems, key=len)].append((stems, entity.key))
+                for word in filter(outline, required_words(name)):
+                    self._by_outline[outline(word)].add(word)
 
     def keys_in(self, words: Iterable[str]) -> set[str]:
-        found = _stems_in(words)
+        distinct = set(words)
+        found = _stems_in(distinct) | {stem(name_word) for word in distinct for name_word in self._near(word)}
         return {key for one in found & self._by_stem.keys() for stems, key in self._by_stem[one] if stems <= found}
+
+    def _near(self, word: str) -> list[str]:
+        if not (alike := self._by_outline.get(outline(word))):
+            return []
+        # With thousands of names, most of those that share an outline are far off, and this drops them quickly.
+        close = process.extract(word, alike, scorer=OSA.distance, score_cutoff=_MOST_EDITS, limit=None)
+        return [name_word for name_word, *_ in close if is_near_spelling(word, name_word)]
 
 
 def required_stems(name: str) -> frozenset[str]:

@@ -17,6 +17,8 @@ def groups(*texts, language="en"):
         ("Frankfurt is a city in Hesse.", "Frankfurt is a big city in Hesse."),
         ("Frankfurt is a city in Hesse.", "FRANKFURT is a city, in Hesse!"),
         ("Frankfurt is the centre of German banking.", "Frankfurt is the center of German banking."),
+        ("Frankfurt is a city in Hesse.", "Frankfurt is a very big city in Hesse."),
+        ("Frankfurt was the seat of the U.S. forces.", "Frankfurt was also the seat of US forces."),
         ("In 1998 the bank came to Frankfurt.", "The bank came to Frankfurt in 1998."),
         ("Frankfurt is a city in Hesse. It lies on the Main.", "Frankfurt is a city in Hesse."),
     ],
@@ -34,6 +36,9 @@ def test_passages_that_say_the_same_are_merged(pair):
         ("Kiel is a rich city.", "Kiel isn't a rich city."),
         ("Kiel was able to grow.", "Kiel was unable to grow."),
         ("Kiel grew to the north.", "Kiel grew to the south."),
+        ("Kiel grew to the northeast.", "Kiel grew to the northwest."),
+        ("Kiel is a naval base.", "Kiel is a former naval base."),
+        ("Kiel is a naval base.", "Kiel was a naval base."),
         ("Kiel overtook Rostock.", "Rostock overtook Kiel."),
         ("Kiel traded with Austria.", "Kiel traded with Australia."),
     ],
@@ -50,6 +55,19 @@ def test_a_shared_first_sentence_does_not_join_passages_that_go_on_differently()
 def test_a_negation_keeps_passages_apart_in_a_language_without_a_word_list():
     pair = "Helsinki on ollut Suomen suurin kaupunki jo kauan.", "Helsinki ei on ollut Suomen suurin kaupunki jo kauan."
     assert groups(*pair, language="fi") == [[0], [1]]
+
+
+def test_an_uncommon_word_may_be_added_in_a_language_without_a_word_list():
+    pair = (
+        "Helsinki on Suomen rannikolla sijaitseva kaupunki.",
+        "Helsinki on Suomen rannikolla sijaitseva vilkas kaupunki.",
+    )
+    assert groups(*pair, language="fi") == [[0, 1]]
+
+
+def test_an_ending_that_negates_keeps_passages_apart():
+    start = "Uzun yıllar süren çalışmalardan sonra gemiler İzmir limanına "
+    assert groups(f"{start}geliyor.", f"{start}gelmiyor.", language="tr") == [[0], [1]]
 
 
 @given(st.lists(st.integers(0, 5), max_size=12))

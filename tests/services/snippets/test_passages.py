@@ -33,6 +33,12 @@ def found(entity, text):
         (Entity("New York City", aliases=("NYC",)), "More people live in NYC than in most states."),
         (CURIE, "The prize went to Marie Salomea Curie for her work on radium."),
         (Entity("John F. Kennedy"), "The speech that John Kennedy gave in Berlin is still quoted."),
+        (CURIE, "The catalogue lists the thesis under Curie, Marie, and gives no date."),
+        (Entity("München"), "The breweries of Muenchen are older than the state."),
+        (Entity("Tchaikovsky"), "The ballets of Tschaikowsky failed at first."),
+        (Entity("Frankfurt"), "The fairs of Frankfrut began in the Middle Ages."),
+        (BATH, "It was in Bath that Herschel found a planet."),
+        (Entity("Oreo"), "The Oreo is the best-selling cookie in the world."),
         (Entity("AC/DC"), "The brothers founded AC/DC in Sydney in 1973."),
         (Entity("iPhone"), "iPhone sales rose for eight years in a row."),
         (Entity("Frankfurt"), "Die Hochhäuser Frankfurts sind die höchsten des Landes."),
@@ -42,7 +48,7 @@ def found(entity, text):
         (Entity("東京"), "東京は日本で最も人口の多い都市である。"),
     ],
 )
-def test_an_entity_is_found_by_alias_short_name_and_inflection(entity, sentence):
+def test_an_entity_is_found_by_alias_short_name_inflection_and_near_spelling(entity, sentence):
     assert found(entity, sentence) == [sentence]
 
 
@@ -51,6 +57,11 @@ def test_an_entity_is_found_by_alias_short_name_and_inflection(entity, sentence)
     [
         (BATH, "A hot bath is good for the back."),
         (Entity("Paris"), "The Parish has a church and two schools."),
+        (Entity("Austria"), "The deserts of Australia are very dry."),
+        (Entity("Hamburg"), "The castle of Homburg has a white tower."),
+        (Entity("Georgia"), "The Georgian houses are built of stone."),
+        (BATH, "Smith, J. (1990) wrote on the springs of Bath and their use."),
+        (BATH, "Welcome to the best guide to Bath on the web."),
         (Entity("York"), "The towers of New York can be seen from the sea."),
         (Entity("Frankfurt"), "Most flights from Frankfurt Airport leave on time."),
         (Entity("John F. Kennedy"), "The farm of John B. Kennedy was sold in the spring."),
@@ -81,6 +92,31 @@ def test_a_surname_stands_for_the_person_but_not_for_a_relative(concept):
     wanted = ["Marie Curie was born in Warsaw. She moved to Paris.", "In 1911 Curie won a second prize."]
     text = "\n\n".join([*wanted, "In 1906 Pierre Curie died in the street."])
     assert found(Entity("Marie Curie", concept=concept), text) == wanted
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Die Webseite der Stadt Bath verwendet Cookies für die Statistik.",
+        "Ce site sur Bath utilise des cookies pour mesurer son audience.",
+        "Tämä Bath -sivusto käyttää evästeitä käyttökokemuksen parantamiseen.",
+        "Сайт города Bath использует файлы cookie для сбора статистики.",
+    ],
+)
+def test_a_cookie_notice_is_dropped_in_any_language(notice):
+    assert found(BATH, notice) == []
+
+
+def test_a_paragraph_under_the_name_goes_on_from_it():
+    passage = "She was born in Warsaw and studied in Paris. Her work on radium won two prizes."
+    assert found(CURIE, f"Marie Curie\n\n{passage}") == [passage]
+    assert found(CURIE, f"Marie Curie\n\nThe prize went to a chemist from Lyon that year.\n\n{passage}") == []
+
+
+def test_where_no_sentence_has_the_name_the_one_nearest_the_description_serves():
+    wanted = "Research on radium filled the years in the old shed."
+    text = f"Marie Curie\n\n{FILLER}\n\nYou can order your radium poster in the shop.\n\n{wanted}"
+    assert found(Entity("Marie Curie", description="known for research on radium"), text) == [wanted]
 
 
 def test_only_the_main_content_of_a_page_is_quoted():

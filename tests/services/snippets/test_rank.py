@@ -1,4 +1,5 @@
 import json
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,8 @@ from hypothesis import strategies as st
 from linkmill.services.snippets import Entity, RankSettings, rank
 from linkmill.services.snippets.ranking.features import Origin, Passage, features
 from linkmill.services.snippets.ranking.models import QUESTIONS, Weights, fit, score, shipped_weights
+from linkmill.services.snippets.ranking.order import varied_order
+from linkmill.services.snippets.values import Quote
 from linkmill.shared.encoder import open_encoder
 from linkmill.shared.errors import InputError
 from tests.training.snippets.train import read_labels
@@ -78,3 +81,14 @@ def test_the_shipped_weights_follow_from_the_labels(corpus):
     passages, answers = read_labels(corpus)
     for question, fitted in fit(passages, answers, None).coefficients.items():
         assert fitted == pytest.approx(shipped_weights(None).coefficients[question], abs=0.005)
+
+
+def test_a_new_topic_goes_before_a_better_passage_on_an_old_one():
+    texts = [
+        "The airport of Kiel opened in 1927.",
+        "Kiel's airport has one runway.",
+        "Few airlines use the airport at Kiel.",
+        "Kiel holds a regatta in June.",
+    ]
+    quotes = [Quote(f"urn:{at}", "", text, "en", datetime.now(UTC)) for at, text in enumerate(texts)]
+    assert varied_order(Entity("Kiel"), quotes, [0.9, 0.8, 0.8, 0.6])[:2] == [0, 3]

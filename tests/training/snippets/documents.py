@@ -16,7 +16,12 @@ _LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
 
 
 def read_documents(corpus: Path) -> dict[str, str]:
-    return _gum(corpus) | _single_pages(corpus) | _last_revisions(corpus)
+    return _gum(corpus) | _single_pages(corpus) | _last_revisions(corpus) | _invented()
+
+
+def _invented():
+    """The corpus has next to nothing on works, so a model wrote these sentences, about ones that do not exist."""
+    return {"invented": Path(__file__).with_name("invented.txt").read_text(encoding="utf-8")}
 
 
 def _gum(corpus):

@@ -1,4 +1,4 @@
-"""Fit the shipped ranking weights to labels.csv, and print how they do on entities that they have not seen.
+"""Fit the shipped ranking weights to labels.csv, and print their rank correlation on unseen entities.
 
     python -m tests.training.snippets.train CORPUS
 
@@ -8,6 +8,7 @@ documents.py and the offsets of a sentence in it.
 
 import csv
 import sys
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
@@ -25,10 +26,13 @@ ANSWERS = {"no": 0.0, "somewhat": 0.5, "yes": 1.0}
 FOLDS = 10
 
 
-def read_labels(corpus):
-    documents = read_documents(corpus)
+def label_rows():
     with Path(__file__).with_name("labels.csv").open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
+        return list(csv.DictReader(file))
+
+
+def read_labels(corpus):
+    documents, rows = read_documents(corpus), label_rows()
     passages = [
         Passage(
             documents[row["document"]][int(row["start"]) : int(row["end"])],
@@ -39,29 +43,31 @@ def read_labels(corpus):
     return passages, {question: np.array([ANSWERS[row[question]] for row in rows]) for question in QUESTIONS}
 
 
-def cross_validate(inputs, answers, entities, **options):
-    """Spearman's correlation with the labels, per question."""
-    predicted = np.empty((len(inputs), len(QUESTIONS)))
-    for train, test in GroupKFold(FOLDS).split(inputs, groups=entities):
-        weights = fit(inputs[train], {question: given[train] for question, given in answers.items()}, **options)
-        predicted[test] = weights.predict(inputs[test])
-    return [spearmanr(predicted[:, column], answers[question]).statistic for column, question in enumerate(QUESTIONS)]
-
-
-def show(name, correlations):
-    print(f"{name:<16}", *(f"{question} {value:.2f}" for question, value in zip(QUESTIONS, correlations, strict=True)))
+def cross_validate(passages, answers, encoder):
+    """Each passage's scores from weights that were fitted without its entity."""
+    predicted = np.empty((len(passages), len(QUESTIONS)))
+    for train, test in GroupKFold(FOLDS).split(passages, groups=[passage.entity.name for passage in passages]):
+        weights = fit([passages[at] for at in train], {q: given[train] for q, given in answers.items()}, encoder)
+        predicted[test] = [astuple(scores) for scores in score([passages[at] for at in test], encoder, weights)]
+    return predicted
 
 
 def main(corpus):
     passages, answers = read_labels(corpus)
-    entities = [entity.name for _, entity in passages]
-    print(f"{len(passages)} sentences about {len(set(entities))} entities")
-    show("longest first", [spearmanr([len(text) for text, _ in passages], answers[q]).statistic for q in QUESTIONS])
+    # The invented sentences are easier, and would flatter the figures.
+    is_real = np.array([row["document"] != "invented" for row in label_rows()])
+    print(f"{len(passages)} sentences, {is_real.sum()} real, about {len({one.entity for one in passages})} entities")
+
+    def show(name, predicted):
+        columns = zip(QUESTIONS, predicted[is_real].T, strict=True)
+        print(f"{name:<16}", *(f"{q} {spearmanr(got, answers[q][is_real]).statistic:.2f}" for q, got in columns))
+
+    show("longest first", np.array([[len(passage.text)] * len(QUESTIONS) for passage in passages]))
     for name in ENCODERS:
-        inputs = model_inputs(passages, open_encoder(name))
-        show(name, cross_validate(inputs, answers, entities))
-        weights = json.dumps(dataclasses.asdict(fit(inputs, answers)))
-        Path(ranking.__file__).with_name(f"weights-{name}.json").write_text(weights + "\n")
+        encoder = open_encoder(name)
+        show(name, cross_validate(passages, answers, encoder))
+        weights = fit(passages, answers, encoder)
+        Path(ranking.__file__).with_name(f"weights-{name}.json").write_text(weights.to_json() + "\n")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,46 @@
+from datetime import UTC, datetime
+
+from linkmill.services.snippets import Entity
+from linkmill.services.snippets.markup import Block
+from linkmill.services.snippets.pages import Page
+from linkmill.services.snippets.passages import read_for
+from linkmill.services.snippets.senses import choose_sense
+
+
+def kept(entity, **texts):
+    pages = [Page(url, "", (Block(text),), "en", datetime.now(UTC)) for url, text in texts.items()]
+    return {reading.page.url for reading, _ in choose_sense(entity, read_for(entity, pages)).fits}
+
+
+def test_a_middle_initial_tells_bearers_apart():
+    entity = Entity("Ann Reed", description="Ann T. Reed")
+    assert kept(entity, ours="Ann T. Reed paints.", theirs="Ann B. Reed sings.") == {"ours"}
+
+
+def test_a_rare_word_outweighs_a_common_one():
+    entity = Entity("Ann Reed", description="oboe, year")
+    assert kept(entity, ours="Ann Reed: oboe", theirs="Ann Reed: year") == {"ours"}
+
+
+def test_a_page_that_repeats_the_description_does_not_shut_out_the_others():
+    entity = Entity("Ann Reed", description="oboist, Leipzig")
+    texts = {
+        "card": "Ann Reed, oboist, Leipzig",
+        "article": "Ann Reed left Leipzig as an oboist to record concertos with a baroque ensemble.",
+        "namesake": "Ann Reed sells tractors in Iowa.",
+    }
+    assert kept(entity, **texts) == {"card", "article"}
+
+
+def test_the_word_person_is_no_clue():
+    texts = {
+        "first": "Ann Reed is an oboist in Leipzig.",
+        "second": "The Leipzig oboist Ann Reed has retired.",
+        "namesake": "Ann Reed is the person to ask about tractors.",
+    }
+    assert kept(Entity("Ann Reed", concept="person"), **texts) == {"first", "second"}
+
+
+def test_pages_with_nothing_but_the_name_do_no_harm():
+    assert kept(Entity("Ann Reed", description="oboist"), bare="Ann Reed") == set()
+    assert kept(Entity("Ann Reed"), bare="Ann Reed") == {"bare"}
