@@ -204,7 +204,7 @@ def _with_body(head: Capture, record: ArcWarcRecord, on_problem: Callable[[str],
 
 def _dechunked(body: bytes) -> tuple[bytes, bool]:
     """The body, and whether its last chunk came. warcio's reader does not tell, and takes trailers for data."""
-    chunks = []
+    chunks: list[bytes] = []
     at = 0
     while line := _CHUNK_SIZE.match(body, at):
         if not (size := int(line[1], 16)):

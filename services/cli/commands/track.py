@@ -6,13 +6,21 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from linkmill.services import revisions
 from linkmill.services.cli.jobs import finish, run_job
-from linkmill.services.cli.options import Command, Where, allow_host_option, job_options, out_option, refuse_with_server
+from linkmill.services.cli.options import (
+    Command,
+    Where,
+    allow_host_option,
+    job_options,
+    out_option,
+    refuse_with_server,
+    scheduler_option,
+)
 from linkmill.services.cli.output import ending_of, replacing
 from linkmill.services.cli.terminal import print_table, say, suggest
 from linkmill.services.revisions import METHODS, InstanceRow, TrackedPage, TrackSettings, TrackSummary
@@ -21,13 +29,16 @@ from linkmill.services.revisions.settings import SOURCES
 from linkmill.services.revisions.sources.access import WAYBACK_MACHINE, WebAccess, is_url
 from linkmill.shared.monitor import Monitor, Report
 
+if TYPE_CHECKING:
+    from linkmill.shared.rpc.channel import Server
+
 ENDINGS = (".csv",)
 SHOWN_OBJECTS = 8
 
 
 def _setting(flag: str, metavar: str, text: str) -> Callable[[Command], Command]:
     default = getattr(TrackSettings, flag.removeprefix("--").replace("-", "_"))
-    return click.option(flag, metavar=metavar, default=default, help=text)
+    return click.option(flag, metavar=metavar, default=default, help=f"With --method paper or schema: {text}")
 
 
 def _path_or_url(argument: str) -> Path | str:
@@ -54,18 +65,20 @@ def _path_or_url(argument: str) -> Path | str:
 )
 @allow_host_option
 @click.option("--method", type=click.Choice(METHODS), default=TrackSettings.method, help="How to match objects.")
-@_setting("--window", "N", "Compare with this many of an object's latest versions.")
-@_setting("--decay", "0..1", "Multiply a similarity by this for each version of age.")
-@_setting("--neighbourhood", "N", "Look this many positions away in the first stage.")
-@_setting("--local-threshold", "0..1", "The least similarity in the first stage.")
-@_setting("--strict-threshold", "0..1", "The least similarity in the second stage.")
-@_setting("--relaxed-threshold", "0..1", "The least containment in the third stage.")
+@_setting("--window", "N", "compare with this many of an object's latest versions.")
+@_setting("--decay", "0..1", "multiply a similarity by this for each version of age.")
+@_setting("--neighbourhood", "N", "look this many positions away in the first stage.")
+@_setting("--local-threshold", "0..1", "the least similarity in the first stage.")
+@_setting("--strict-threshold", "0..1", "the least similarity in the second stage.")
+@_setting("--relaxed-threshold", "0..1", "the least containment in the third stage.")
+@scheduler_option
 @job_options
 def command(
     inputs: tuple[Path | str, ...],
     out: Path | None,
     archive: str,
     allow_host: tuple[str, ...],
+    scheduler: str | None,
     where: Where,
     **choices: Any,
 ) -> None:
@@ -85,11 +98,11 @@ def command(
     """
     from linkmill.services.revisions.sources.reading import gather
 
-    refuse_with_server(where, "archive", "allow_host")
+    refuse_with_server(where, "archive", "allow_host", "scheduler")
     files, settings = gather(inputs, TrackSettings(**choices))
     web = WebAccess(archive, allow_host)
 
-    def remote(server: str, monitor: Monitor[TrackedPage]) -> Report[TrackedPage, TrackSummary]:
+    def remote(server: "Server", monitor: Monitor[TrackedPage]) -> Report[TrackedPage, TrackSummary]:
         from linkmill.services.revisions.rpc import ROLE, TRACK
         from linkmill.shared.rpc.job_client import call_job
 
@@ -99,7 +112,9 @@ def command(
         results = _Results(file)
         report = run_job(
             where,
-            local=lambda store, monitor: revisions.track(files, store, settings, web=web, monitor=monitor),
+            local=lambda store, monitor: revisions.track(
+                files, store, settings, web=web, scheduler=scheduler, monitor=monitor
+            ),
             remote=remote,
             on_results=results.take,
         )

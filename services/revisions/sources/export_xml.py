@@ -12,7 +12,10 @@ Element = etree._Element
 # libxml2's own limits hold too: 10 MB of text, 256 levels. Escaping can make a text six times as long.
 MAX_PART_BYTES = 64 * 2**20
 MAX_PART_TAGS = 100_000
+_UNCOUNTED_BYTES = 2**19  # counting the tags of every revision would add a tenth to the reading
 
+_PAGE = b"<page>"
+_TAIL_BYTES = 64  # an end tag and the indentation after it
 _TAGS = ("{*}mediawiki", "{*}siteinfo", "{*}page", "{*}title", "{*}revision", "{*}logitem", "{*}upload")
 _EXPECTED = "track reads MediaWiki exports, WARC files, and folders of dated HTML or data files"
 
@@ -22,49 +25,88 @@ class NotAnExportError(InputError):
 
 
 class ExportParser:
-    """Gives `take` each part of each document as it ends."""
+    """Gives `take` each part of each document as it ends. After a malformed page, it goes on with the next."""
 
-    def __init__(self, shown: str, take: Callable[[Element], None]) -> None:
-        self._shown, self._take = shown, take
+    def __init__(self, shown: str, take: Callable[[Element], None], on_bad_page: Callable[[Exception], None]) -> None:
+        self._shown, self._take, self._on_bad_page = shown, take, on_bad_page
         self._parser: etree.XMLPullParser | None = None
-        self._is_export = False
+        self._is_export = self._has_pages = self._is_in_page = False
+        self._tail = b""  # the last bytes parsed
+        self._failure: Exception | None = None  # while the next page is looked for
+        self._held = b""  # what may be the start of a page's tag
         self._bytes = self._tags = 0  # since the last part
 
     def begin(self) -> None:
         if self._parser:
             self.close()
-        self._parser = etree.XMLPullParser(("start", "end"), tag=_TAGS, resolve_entities=False, remove_comments=True)
-        self._is_export = False
+        self._parser, self._is_export, self._has_pages = _new_parser(), False, False
 
     def feed(self, chunk: bytes) -> None:
+        self._check_size(chunk)
+        data = self._held + chunk if self._is_export else chunk.lstrip()
+        last_tag = data.rfind(b"<", -len(_PAGE))
+        data, self._held = (data, b"") if last_tag < 0 else (data[:last_tag], data[last_tag:])
+        first, *pages = data.split(_PAGE)  # MediaWiki escapes a text's own <
+        self._parse(first)
+        self._require_export()
+        for page in pages:
+            self._start_page()
+            self._parse(page)
+
+    def close(self) -> None:
+        self._require_export()
+        self._parse(self._held)
+        self._held = b""
+        if self._failure:
+            raise self._failure
         assert self._parser
-        self._bytes += len(chunk)
-        self._tags += chunk.count(b"<")
-        failure = None
+        self._parser.close()
+
+    def _start_page(self) -> None:
+        follows_end_tag = self._tail.rstrip().endswith(b"</page>")
+        self._parse(_PAGE)
+        if follows_end_tag and self._is_in_page and not self._failure:
+            self._failure = DamageError("an & or a tag is not closed")  # libxml2 would wait for its end
+        if self._failure:
+            self._resume(self._failure)
+        self._has_pages = self._is_in_page = True
+
+    def _parse(self, data: bytes) -> None:
+        assert self._parser
+        self._tail = (self._tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
+        if self._failure:
+            return
         try:
-            self._parser.feed(chunk if self._is_export else chunk.lstrip())
+            self._parser.feed(data)
         except etree.XMLSyntaxError as error:
-            failure = error  # the pages before it in this chunk are still good
+            self._failure = error  # the parts before it are still good
         for event, element in self._parser.read_events():
             assert isinstance(element, Element)
             self._is_export = self._is_export or self._is_root(element)
             if event == "end" and self._is_export:
                 self._end(element)
-        self._require_export()
-        if failure:
-            raise failure
-        if self._bytes > MAX_PART_BYTES or self._tags > MAX_PART_TAGS:
-            raise DamageError(f"a revision has more than {MAX_PART_BYTES >> 20} MB or {MAX_PART_TAGS:,} tags")
 
-    def close(self) -> None:
-        self._require_export()
-        assert self._parser
-        self._parser.close()
+    def _resume(self, failure: Exception) -> None:
+        if not self._has_pages:
+            raise failure  # without its siteinfo, the pages would be filed under another wiki
+        self._on_bad_page(failure)
+        self._parser, self._failure = _new_parser(), None
+        self._bytes = self._tags = 0
+        self._parse(b"<mediawiki>" + _PAGE)
+
+    def _check_size(self, chunk: bytes) -> None:
+        self._bytes += len(chunk)
+        if self._bytes > _UNCOUNTED_BYTES and not self._failure:
+            self._tags += chunk.count(b"<")
+        if self._bytes > MAX_PART_BYTES or self._tags > MAX_PART_TAGS:
+            cause = f"a revision has more than {MAX_PART_BYTES >> 20} MB or {MAX_PART_TAGS:,} tags"
+            raise self._failure or DamageError(cause)
 
     def _end(self, element: Element) -> None:
         if (parent := element.getparent()) is None:
             return
         self._take(element)
+        self._is_in_page &= local_name(element) != "page"
         self._bytes = self._tags = 0
         element.clear()
         # What stands before a revision is still needed, such as the page's namespace.
@@ -81,6 +123,10 @@ class ExportParser:
     def _require_export(self) -> None:
         if not self._is_export:
             raise NotAnExportError(f"{self._shown}: this is not a MediaWiki export; {_EXPECTED}")
+
+
+def _new_parser() -> etree.XMLPullParser:
+    return etree.XMLPullParser(("start", "end"), tag=_TAGS, resolve_entities=False, remove_comments=True)
 
 
 def local_name(element: Element) -> str:

@@ -12,7 +12,7 @@ from urllib.parse import urljoin, urlsplit
 from selectolax.lexbor import LexborHTMLParser
 
 from linkmill.services.revisions.model import Context, Part, Revision
-from linkmill.services.revisions.page import Entry
+from linkmill.services.revisions.page import Entry, Markup
 from linkmill.services.revisions.privacy import hide_addresses
 from linkmill.services.revisions.sources.mediawiki import is_signed_namespace, wiki_revision
 from linkmill.services.revisions.sources.remote import RETRIES, Visit
@@ -61,7 +61,7 @@ def read_wiki_page(page: WikiPage, visit: Visit) -> None:
             f"{hide_addresses(page.url)}: the page is named after an editor's IP address, so it is left out"
         )
     context = Context(storable(visit.settings.name or about["general"]["wikiid"]), storable(found["title"]))
-    markup = "signed wikitext" if is_signed else "wikitext"
+    markup: Markup = "signed wikitext" if is_signed else "wikitext"
     query = {"prop": "revisions", "pageids": str(found["pageid"]), "rvlimit": "max"}
 
     if stored := [known for known in visit.stored(context) if known.id.isdecimal()]:

@@ -40,12 +40,12 @@ def read_dump(file: InputFile, name: str | None, spool: Spool, monitor: Monitor[
             dump.take(element)
             monitor.progress(f"Reading {file.name}", raw.tell(), size)
 
-        parser = ExportParser(file.shown, take)
+        parser = ExportParser(file.shown, take, lambda error: monitor.problem(dump.break_off(error)))
         try:
             pour(raw, size, parser)
             parser.close()
         except (etree.XMLSyntaxError, DamageError) as error:
-            raise InputError(f"{file.shown}: {dump.break_off(error)}") from None
+            raise InputError(dump.break_off(error)) from None
     dump.finish()
 
 
@@ -58,6 +58,7 @@ class _Dump:
         self._is_in_page = False
         self._has_texts = False
         self._pages_of_addresses: set[str] = set()
+        self._broken: set[Context] = set()  # a page may go on in a later element
 
     def take(self, element: Element) -> None:
         match local_name(element):
@@ -66,7 +67,7 @@ class _Dump:
             case "title":
                 self._context = Context(storable(self._wiki.name), (element.text or "").strip())
                 self._is_in_page = True
-            case "revision":
+            case "revision" if self._context not in self._broken:
                 self._read_revision(element)
             case "page":
                 self._is_in_page = False
@@ -89,9 +90,12 @@ class _Dump:
         place = f'after the page "{title}"' if title else "before its first page"
         if self._is_in_page:
             self._spool.discard_since(self._start, self._context)
+            self._broken.add(self._context)
+            self._is_in_page = False
             place = f'in the page "{title}", which is left out'
-        cause = error.msg if isinstance(error, etree.XMLSyntaxError) else str(error)
-        return f"the dump is cut off or damaged {place} ({cause}); get the file again"
+        # Once the parser has started anew, its line numbers are no longer the file's.
+        cause = error.msg.partition(", line ")[0] if isinstance(error, etree.XMLSyntaxError) else str(error)
+        return f"{self._file.shown}: the dump is cut off or damaged {place} ({cause}); get the file again"
 
     def _read_siteinfo(self, siteinfo: Element) -> None:
         fields = _children(siteinfo)
@@ -117,7 +121,7 @@ class _Dump:
         time = _time(_text(fields, "timestamp"))
         if time is None or not title:
             lack = "valid timestamp" if title else "page title"
-            self._monitor.problem(f"{self._file.shown}, line {element.sourceline}: a revision has no {lack}")
+            self._monitor.problem(f'{self._file.shown}: a revision of "{hide_addresses(title)}" has no {lack}')
             return
         text = _revision_text(fields.get("text"))
         self._has_texts |= text is not None or ("text" in fields and "deleted" in fields["text"].attrib)

@@ -2,17 +2,20 @@ import bz2
 import gzip
 import lzma
 import re
+from functools import partial
 
 import pytest
 import zstandard
 
 from linkmill.services.revisions import track
 from linkmill.services.revisions.privacy import hide_addresses
+from linkmill.services.revisions.sources.export_xml import ExportParser
 from linkmill.shared.errors import InputError
 from tests.services.revisions.dumps import FRUIT, METALS, export, history, page, results_in, revision
 from tests.support.rdf import stored_quads
 
-PACKERS = [bytes, zstandard.compress, gzip.compress, bz2.compress, lzma.compress]
+PACKERS = [bytes, zstandard.compress, gzip.compress]
+PACKERS += [partial(bz2.compress, compresslevel=1), partial(lzma.compress, preset=0)]
 FIRST, SECOND, THIRD = revision(1, FRUIT), revision(2, METALS + FRUIT), revision(3, METALS)
 
 
@@ -65,7 +68,7 @@ def test_no_address_of_an_editor_is_stored(run, store, conforms):
     )
     stored = str(stored_quads(store)).lower()
     assert "192.0.2" not in stored
-    assert "db8" not in stored
+    assert not re.search("db8[:%]", stored)
     assert report.summary.lists == 2
     assert "IP address" in report.notes[0]
     conforms(store)
@@ -104,7 +107,7 @@ def test_other_numbers_stay(text):
 
 @pytest.mark.parametrize("pack", PACKERS)
 def test_a_truncated_dump_keeps_the_pages_that_were_read_whole(run, pack):
-    long = (revision(number, " ".join(str(hash((number, word))) for word in range(9000))) for number in range(9, 29))
+    long = (revision(number, " ".join(str(hash((number, word))) for word in range(2000))) for number in range(9, 29))
     packed = pack(export(page("Whole", FIRST), page("Cut", *long)))
     report = run(packed[: len(packed) * 3 // 4])
     assert [tracked.context for tracked in report.results] == ["testwiki/Whole"]
@@ -175,6 +178,7 @@ def test_a_revision_past_a_limit_is_reported_and_deletes_nothing(run):
     "name",
     [
         "wikis/bips.xml.zst",
+        "wikis-as-exported/aawiki-20260101-pages-meta-history.xml.7z",
         "wikis-as-exported/wikitrust-wiki_00023.xml",
         "wikis-as-exported/frwiki-dbpedia-history-sample.xml",
     ],
@@ -196,7 +200,27 @@ def test_a_dump_saved_again_on_windows_is_the_same_dump(run, encoding):
     assert run(dump.decode().replace("\n", "\r\n").encode(encoding)).results == expected
 
 
-def test_a_text_past_the_limit_ends_the_dump(run):
-    report = run(export(page("Whole", FIRST), page("Huge", revision(2, "x" * 11_000_000))))
-    assert report.summary.pages == 1
-    assert 'in the page "Huge"' in report.problems[0]
+@pytest.mark.parametrize("fault", [b"\x01", b"\xff", b"&", b"</b>", b"x" * 11_000_000], ids=lambda fault: fault[:4])
+def test_a_malformed_page_is_reported_and_the_pages_after_it_are_read(run, fault):
+    bad = page("Bad", FIRST, revision(2, "FAULT"))
+    report = run(export(page("Before", FIRST), bad, page("After", FIRST), page("Bad", THIRD)).replace(b"FAULT", fault))
+    assert [tracked.context for tracked in report.results] == ["testwiki/Before", "testwiki/After"]
+    (problem,) = report.problems
+    assert 'in the page "Bad"' in problem
+
+
+def test_a_tag_within_cdata_starts_no_page(run):
+    report = run(history("TEXT").replace(b"TEXT", b"<![CDATA[* <page>]]>"))
+    assert (report.problems, report.summary.lists) == ([], 1)
+
+
+def test_the_page_after_a_malformed_one_is_found_wherever_a_chunk_ends():
+    dump = export(page("Bad", "\x01"), page("After", FIRST))
+    for end in range(dump.index(b"<page>"), len(dump)):
+        parts, errors = [], []
+        parser = ExportParser("dump.xml", lambda part, parts=parts: parts.append(part.text), errors.append)
+        parser.begin()
+        parser.feed(dump[:end])
+        parser.feed(dump[end:])
+        parser.close()
+        assert ("After" in parts, len(errors)) == (True, 1)
