@@ -11,7 +11,6 @@ from linkmill.services.linker.codelists.stored import open_lists, public_setting
 from linkmill.services.linker.crosswalk import Crosswalk, Scored, draw_up
 from linkmill.services.linker.graphs import MappingSet, mapping_set_iri
 from linkmill.services.linker.iota.method import score_by_iota
-from linkmill.services.linker.iota.translators.column import with_given_translations
 from linkmill.services.linker.publishing import Scheme, publish, refuse_clashes, standing_reviews
 from linkmill.services.linker.results import LinkSummary, ListSummary, Mapping
 from linkmill.services.linker.reviews.ledger import Entry, decisions_for
@@ -58,7 +57,6 @@ def link(
     monitor.progress("Reading the lists")
     with open_lists(inputs, store, settings, access, monitor) as readings:
         ours, theirs = map(read_code_list, readings)
-        our_side, their_side = map(with_given_translations, (ours, theirs), readings)
     schemes = Scheme.of("source", ours), Scheme.of("target", theirs)
     refuse_clashes(store, schemes, replace=settings.replace)  # before the slow part; publishing checks again
 
@@ -66,7 +64,7 @@ def link(
     decisions = decisions_for(ours, theirs, standing_reviews(store, schemes, name))
     with Cluster(scheduler, monitor) as cluster:
         scored = METHODS[settings.method](
-            our_side, their_side, settings, Resources(cluster, default_encoder, monitor, decisions)
+            ours, theirs, settings, Resources(cluster, default_encoder, monitor, decisions)
         )
 
     monitor.progress("Publishing")

@@ -16,7 +16,6 @@ from linkmill.services.linker.evaluation.values import Evaluation, EvaluationSet
 from linkmill.services.linker.iota.labels import comparable_labels
 from linkmill.services.linker.iota.settings import Measure
 from linkmill.services.linker.iota.tiles import Tiling
-from linkmill.services.linker.iota.translators.column import with_given_translations
 from linkmill.services.linker.semantic import Resources
 from linkmill.services.linker.settings import Method
 from linkmill.shared.cluster import Cluster
@@ -43,11 +42,8 @@ def evaluate(
     files = [read_input(each).only_file() for each in (source, target, known_links)]
 
     monitor.progress("Reading the lists")
-    readings = (
-        Reading(files[0], "source", settings.link.source, DEFAULT_BASE_IRI, monitor),
-        Reading(files[1], "target", settings.link.target, DEFAULT_BASE_IRI, monitor),
-    )
-    ours, theirs = map(read_code_list, readings)
+    ours = read_code_list(Reading(files[0], "source", settings.link.source, DEFAULT_BASE_IRI, monitor))
+    theirs = read_code_list(Reading(files[1], "target", settings.link.target, DEFAULT_BASE_IRI, monitor))
     known = read_known_links(files[2], ours, theirs, monitor, leaves_only=settings.link.leaves)
     judged = np.isin(np.arange(len(ours.concepts)), known.sources) | (not settings.partial)
     exam = Exam(known, judged, sorted(set(settings.thresholds)))
@@ -55,7 +51,7 @@ def evaluate(
     trials, found = [], []
     with Cluster(scheduler, monitor) as cluster:
         resources = Resources(cluster, default_encoder, monitor)
-        for method, measure, run in _runs((ours, theirs), readings, settings, exam, resources):
+        for method, measure, run in _runs((ours, theirs), settings, exam, resources):
             started, cpu_started = time.perf_counter(), time.process_time()
             outcome = run()
             times = time.perf_counter() - started, None if scheduler else time.process_time() - cpu_started
@@ -69,16 +65,11 @@ def evaluate(
 
 
 def _runs(
-    lists: tuple[CodeList, CodeList],
-    readings: Sequence[Reading],
-    settings: EvaluationSettings,
-    exam: Exam,
-    resources: Resources,
+    lists: tuple[CodeList, CodeList], settings: EvaluationSettings, exam: Exam, resources: Resources
 ) -> Iterator[tuple[Method, Measure | None, Callable[[], Outcome]]]:
     """`iota` goes first, so that a missing translator stops the evaluation before anything slow."""
     if "iota" in settings.methods:
-        ours, theirs = map(with_given_translations, lists, readings)
-        tiling = Tiling(*comparable_labels(ours, theirs, settings.link, resources.monitor))
+        tiling = Tiling(*comparable_labels(*lists, settings.link, resources.monitor))
         for measure in dict.fromkeys(settings.measures):
             yield "iota", measure, partial(try_measure, measure, tiling, exam, resources)
     for method in dict.fromkeys(settings.methods):

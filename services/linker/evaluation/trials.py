@@ -71,7 +71,14 @@ def try_method(
     source, target = (replace(each, translation=None) for each in (settings.source, settings.target))
     settings = replace(settings, source=source, target=target, method=method, iota=IotaSettings())
     scored = METHODS[method](*lists, settings, resources)
-    crosswalk = draw_up(*lists, scored, leaves_only=settings.leaves, candidates=MAX_CANDIDATES)
+    crosswalk = draw_up(
+        *lists,
+        scored,
+        leaves_only=settings.leaves,
+        candidates=MAX_CANDIDATES,
+        cardinality=settings.cardinality,
+        precision=settings.precision,
+    )
     judged = {(each.source, each.target): each for each in crosswalk.associations if exam.judged[each.source]}
     of_known = [judged.get(pair) for pair in zip(exam.known.sources.tolist(), exam.known.targets.tolist(), strict=True)]
 

@@ -2,12 +2,13 @@
 
 import unicodedata
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from linkmill.services.linker.alignment.arrays import Indices
-from linkmill.services.linker.codelists.concepts import CodeList
+from linkmill.services.linker.codelists.concepts import CodeList, some
 from linkmill.services.linker.iota.translators.batches import TRANSLATORS, translate
 from linkmill.services.linker.iota.translators.interface import Direction, language_of
 from linkmill.services.linker.settings import LinkSettings
@@ -35,9 +36,10 @@ class Labels:
 def comparable_labels(
     source: CodeList, target: CodeList, settings: LinkSettings, monitor: Monitor[Any]
 ) -> tuple[Labels, Labels]:
-    """A list that brings its own translation is taken to be labelled by it already."""
     lists = {"source": source, "target": target}
     untranslated = {role: each for role, each in lists.items() if not getattr(settings, role).translation}
+    for role in sorted(lists.keys() - untranslated.keys()):
+        _check_translations(lists[role], role, settings)
     directions = _directions(untranslated, settings, monitor)
 
     with Fetcher(monitor) as fetcher:
@@ -49,7 +51,8 @@ def comparable_labels(
             positions = np.flatnonzero(lists[role].linkable(settings.leaves))
             if not len(positions):
                 raise InputError(f"{lists[role].name}: no leaf has a label; leave --leaves out")
-            texts = [lists[role].concepts[position].label for position in positions]
+            concepts = [lists[role].concepts[position] for position in positions]
+            texts = [concept.label if role in untranslated else concept.translation for concept in concepts]
             if translator := translators.get(role):
                 texts = translate(texts, translator, directions[role], monitor)
             return Labels(positions, list(map(preprocess, texts)), translator.name if translator else None)
@@ -59,6 +62,15 @@ def comparable_labels(
 
 def preprocess(label: str) -> str:
     return " ".join(unicodedata.normalize("NFC", label).lower().split())
+
+
+def _check_translations(code_list: CodeList, role: str, settings: LinkSettings) -> None:
+    linkable = compress(code_list.concepts, code_list.linkable(settings.leaves))
+    if lacking := [concept.place for concept in linkable if not concept.translation]:
+        raise InputError(
+            f'{code_list.name}: no translation under "{getattr(settings, role).translation}" for {some(lacking)}; '
+            f"fill it in, or give --translator in place of --{role}-translation"
+        )
 
 
 def _directions(lists: dict[str, CodeList], settings: LinkSettings, monitor: Monitor[Any]) -> dict[str, Direction]:

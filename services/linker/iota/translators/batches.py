@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from linkmill.services.linker.alignment.profiles import readable
+from linkmill.services.linker.alignment.texts import readable
 from linkmill.services.linker.codelists.concepts import some
 from linkmill.services.linker.iota.settings import TranslatorName
 from linkmill.services.linker.iota.translators.apertium import Apertium
