@@ -22,46 +22,53 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from linkmill.v1 import crosswalks_pb2 as linkmill_dot_v1_dot_crosswalks__pb2
 from linkmill.v1 import job_pb2 as linkmill_dot_v1_dot_job__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18linkmill/v1/linker.proto\x12\x0blinkmill.v1\x1a\x15linkmill/v1/job.proto\"\x90\x01\n\x0bLinkRequest\x12-\n\x08settings\x18\x01 \x01(\x0b\x32\x19.linkmill.v1.LinkSettingsH\x00\x12\'\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x16.linkmill.v1.FileChunkH\x00\x12!\n\x05terms\x18\x03 \x01(\x0b\x32\x12.linkmill.v1.TermsB\x06\n\x04part\"\x88\x01\n\x0cLinkResponse\x12&\n\x06status\x18\x01 \x01(\x0b\x32\x16.linkmill.v1.JobStatus\x12%\n\x07results\x18\x02 \x03(\x0b\x32\x14.linkmill.v1.Mapping\x12)\n\x07summary\x18\x03 \x01(\x0b\x32\x18.linkmill.v1.LinkSummary\"\xd4\x02\n\x0cLinkSettings\x12)\n\x06source\x18\x01 \x01(\x0b\x32\x19.linkmill.v1.ListSettings\x12)\n\x06target\x18\x02 \x01(\x0b\x32\x19.linkmill.v1.ListSettings\x12\x13\n\x06method\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07\x65ncoder\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x0e\n\x06leaves\x18\x05 \x01(\x08\x12\x12\n\ncandidates\x18\x06 \x01(\r\x12\x0f\n\x07replace\x18\x07 \x01(\x08\x12\x18\n\x0b\x63\x61rdinality\x18\x0c \x01(\tH\x02\x88\x01\x01\x12\x16\n\tprecision\x18\r \x01(\x01H\x03\x88\x01\x01\x12\'\n\x04iota\x18\x08 \x01(\x0b\x32\x19.linkmill.v1.IotaSettingsB\t\n\x07_methodB\n\n\x08_encoderB\x0e\n\x0c_cardinalityB\x0c\n\n_precision\"\x9c\x01\n\x0cIotaSettings\x12\x14\n\x07measure\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x16\n\tthreshold\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x17\n\ntranslator\x18\x03 \x01(\tH\x02\x88\x01\x01\x12\x12\n\x05pivot\x18\x04 \x01(\tH\x03\x88\x01\x01\x42\n\n\x08_measureB\x0c\n\n_thresholdB\r\n\x0b_translatorB\x08\n\x06_pivot\"\xd2\x01\n\x0cListSettings\x12\x11\n\x04name\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x15\n\x08language\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x11\n\x04\x63ode\x18\x03 \x01(\tH\x02\x88\x01\x01\x12\x12\n\x05label\x18\x04 \x01(\tH\x03\x88\x01\x01\x12\x13\n\x06parent\x18\x05 \x01(\tH\x04\x88\x01\x01\x12\x18\n\x0btranslation\x18\x0f \x01(\tH\x05\x88\x01\x01\x42\x07\n\x05_nameB\x0b\n\t_languageB\x07\n\x05_codeB\x08\n\x06_labelB\t\n\x07_parentB\x0e\n\x0c_translation\"\xc4\x01\n\x07Mapping\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x10\n\x08relation\x18\x03 \x01(\t\x12\x12\n\nconfidence\x18\x04 \x01(\x01\x12\x0e\n\x06status\x18\x05 \x01(\t\x12\x14\n\x0csource_label\x18\x06 \x01(\t\x12\x14\n\x0ctarget_label\x18\x07 \x01(\t\x12\x10\n\x08\x65vidence\x18\x08 \x01(\t\x12\x0e\n\x06review\x18\t \x01(\t\x12\x15\n\rreview_number\x18\n \x01(\r\"\x86\x02\n\x0bLinkSummary\x12(\n\x06source\x18\x01 \x01(\x0b\x32\x18.linkmill.v1.ListSummary\x12(\n\x06target\x18\x02 \x01(\x0b\x32\x18.linkmill.v1.ListSummary\x12\x13\n\x0bmapping_set\x18\x03 \x01(\t\x12\r\n\x05links\x18\x04 \x01(\r\x12\x1c\n\x0fmean_confidence\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\ncalibrated\x18\x06 \x01(\x08\x12\x18\n\x0b\x63\x61rdinality\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x0f\n\x07reviews\x18\x08 \x01(\rB\x12\n\x10_mean_confidenceB\x0e\n\x0c_cardinality\"\x83\x01\n\x0bListSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06scheme\x18\x02 \x01(\t\x12\x15\n\x08language\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x08\x63oncepts\x18\x04 \x01(\r\x12\x10\n\x08linkable\x18\x05 \x01(\r\x12\x0e\n\x06linked\x18\x06 \x01(\rB\x0b\n\t_language\"\x82\x01\n\x06Review\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x0f\n\x07verdict\x18\x03 \x01(\t\x12\x15\n\x08relation\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x12\n\nsupersedes\x18\x05 \x01(\r\x12\x0f\n\x07\x63omment\x18\x06 \x01(\tB\x0b\n\t_relation\"^\n\x0eReviewSettings\x12\x18\n\x0bmapping_set\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x08reviewer\x18\x02 \x01(\t\x12\x10\n\x08overrule\x18\x03 \x01(\x08\x42\x0e\n\x0c_mapping_set\"i\n\x12ReviewPairsRequest\x12$\n\x07reviews\x18\x01 \x03(\x0b\x32\x13.linkmill.v1.Review\x12-\n\x08settings\x18\x02 \x01(\x0b\x32\x1b.linkmill.v1.ReviewSettings\"B\n\x13ReviewPairsResponse\x12+\n\x07summary\x18\x01 \x01(\x0b\x32\x1a.linkmill.v1.ReviewSummary\"u\n\x11ReviewFileRequest\x12/\n\x08settings\x18\x01 \x01(\x0b\x32\x1b.linkmill.v1.ReviewSettingsH\x00\x12\'\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x16.linkmill.v1.FileChunkH\x00\x42\x06\n\x04part\"\x8f\x01\n\x12ReviewFileResponse\x12&\n\x06status\x18\x01 \x01(\x0b\x32\x16.linkmill.v1.JobStatus\x12$\n\x07results\x18\x02 \x03(\x0b\x32\x13.linkmill.v1.Review\x12+\n\x07summary\x18\x03 \x01(\x0b\x32\x1a.linkmill.v1.ReviewSummary\"\x8e\x01\n\rReviewSummary\x12\x13\n\x0bmapping_set\x18\x01 \x01(\t\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x02 \x01(\r\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x03 \x01(\r\x12\x10\n\x08rejected\x18\x04 \x01(\r\x12\x11\n\twithdrawn\x18\x05 \x01(\r\x12\x11\n\tunchanged\x18\x06 \x01(\r\x12\x0f\n\x07numbers\x18\x07 \x03(\r2\xfc\x01\n\x14\x43lassificationLinker\x12?\n\x04Link\x12\x18.linkmill.v1.LinkRequest\x1a\x19.linkmill.v1.LinkResponse(\x01\x30\x01\x12P\n\x0bReviewPairs\x12\x1f.linkmill.v1.ReviewPairsRequest\x1a .linkmill.v1.ReviewPairsResponse\x12Q\n\nReviewFile\x12\x1e.linkmill.v1.ReviewFileRequest\x1a\x1f.linkmill.v1.ReviewFileResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18linkmill/v1/linker.proto\x12\x0blinkmill.v1\x1a\x1clinkmill/v1/crosswalks.proto\x1a\x15linkmill/v1/job.proto\"\x90\x01\n\x0bLinkRequest\x12-\n\x08settings\x18\x01 \x01(\x0b\x32\x19.linkmill.v1.LinkSettingsH\x00\x12\'\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x16.linkmill.v1.FileChunkH\x00\x12!\n\x05terms\x18\x03 \x01(\x0b\x32\x12.linkmill.v1.TermsB\x06\n\x04part\"\x88\x01\n\x0cLinkResponse\x12&\n\x06status\x18\x01 \x01(\x0b\x32\x16.linkmill.v1.JobStatus\x12%\n\x07results\x18\x02 \x03(\x0b\x32\x14.linkmill.v1.Mapping\x12)\n\x07summary\x18\x03 \x01(\x0b\x32\x18.linkmill.v1.LinkSummary\"\xd4\x02\n\x0cLinkSettings\x12)\n\x06source\x18\x01 \x01(\x0b\x32\x19.linkmill.v1.ListSettings\x12)\n\x06target\x18\x02 \x01(\x0b\x32\x19.linkmill.v1.ListSettings\x12\x13\n\x06method\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07\x65ncoder\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x0e\n\x06leaves\x18\x05 \x01(\x08\x12\x12\n\ncandidates\x18\x06 \x01(\r\x12\x0f\n\x07replace\x18\x07 \x01(\x08\x12\x18\n\x0b\x63\x61rdinality\x18\x0c \x01(\tH\x02\x88\x01\x01\x12\x16\n\tprecision\x18\r \x01(\x01H\x03\x88\x01\x01\x12\'\n\x04iota\x18\x08 \x01(\x0b\x32\x19.linkmill.v1.IotaSettingsB\t\n\x07_methodB\n\n\x08_encoderB\x0e\n\x0c_cardinalityB\x0c\n\n_precision\"\x9c\x01\n\x0cIotaSettings\x12\x14\n\x07measure\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x16\n\tthreshold\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x17\n\ntranslator\x18\x03 \x01(\tH\x02\x88\x01\x01\x12\x12\n\x05pivot\x18\x04 \x01(\tH\x03\x88\x01\x01\x42\n\n\x08_measureB\x0c\n\n_thresholdB\r\n\x0b_translatorB\x08\n\x06_pivot\"\xbf\x02\n\x0cListSettings\x12\x11\n\x04name\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x15\n\x08language\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x11\n\x04\x63ode\x18\x03 \x01(\tH\x02\x88\x01\x01\x12\x12\n\x05label\x18\x04 \x01(\tH\x03\x88\x01\x01\x12\x13\n\x06parent\x18\x05 \x01(\tH\x04\x88\x01\x01\x12\x11\n\x04note\x18\x06 \x01(\tH\x05\x88\x01\x01\x12\x12\n\x05sheet\x18\x07 \x01(\tH\x06\x88\x01\x01\x12\r\n\x05where\x18\x08 \x03(\t\x12\x15\n\x08\x65ndpoint\x18\t \x01(\tH\x07\x88\x01\x01\x12\x18\n\x0btranslation\x18\x0f \x01(\tH\x08\x88\x01\x01\x42\x07\n\x05_nameB\x0b\n\t_languageB\x07\n\x05_codeB\x08\n\x06_labelB\t\n\x07_parentB\x07\n\x05_noteB\x08\n\x06_sheetB\x0b\n\t_endpointB\x0e\n\x0c_translation\"\xec\x01\n\x07Mapping\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x10\n\x08relation\x18\x03 \x01(\t\x12\x12\n\nconfidence\x18\x04 \x01(\x01\x12\x0e\n\x06status\x18\x05 \x01(\t\x12\x14\n\x0csource_label\x18\x06 \x01(\t\x12\x14\n\x0ctarget_label\x18\x07 \x01(\t\x12\x10\n\x08\x65vidence\x18\x08 \x01(\t\x12\x0e\n\x06review\x18\t \x01(\t\x12\x15\n\rreview_number\x18\n \x01(\r\x12\x12\n\nsource_iri\x18\x0b \x01(\t\x12\x12\n\ntarget_iri\x18\x0c \x01(\t\"\x9d\x02\n\x0bLinkSummary\x12(\n\x06source\x18\x01 \x01(\x0b\x32\x18.linkmill.v1.ListSummary\x12(\n\x06target\x18\x02 \x01(\x0b\x32\x18.linkmill.v1.ListSummary\x12\x13\n\x0bmapping_set\x18\x03 \x01(\t\x12\r\n\x05links\x18\x04 \x01(\r\x12\x1c\n\x0fmean_confidence\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\ncalibrated\x18\x06 \x01(\x08\x12\x18\n\x0b\x63\x61rdinality\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x0f\n\x07reviews\x18\x08 \x01(\r\x12\x15\n\rjustification\x18\t \x01(\tB\x12\n\x10_mean_confidenceB\x0e\n\x0c_cardinality\"\x83\x01\n\x0bListSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06scheme\x18\x02 \x01(\t\x12\x15\n\x08language\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x08\x63oncepts\x18\x04 \x01(\r\x12\x10\n\x08linkable\x18\x05 \x01(\r\x12\x0e\n\x06linked\x18\x06 \x01(\rB\x0b\n\t_language\"\x82\x01\n\x06Review\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x0f\n\x07verdict\x18\x03 \x01(\t\x12\x15\n\x08relation\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x12\n\nsupersedes\x18\x05 \x01(\r\x12\x0f\n\x07\x63omment\x18\x06 \x01(\tB\x0b\n\t_relation\"^\n\x0eReviewSettings\x12\x18\n\x0bmapping_set\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x08reviewer\x18\x02 \x01(\t\x12\x10\n\x08overrule\x18\x03 \x01(\x08\x42\x0e\n\x0c_mapping_set\"i\n\x12ReviewPairsRequest\x12$\n\x07reviews\x18\x01 \x03(\x0b\x32\x13.linkmill.v1.Review\x12-\n\x08settings\x18\x02 \x01(\x0b\x32\x1b.linkmill.v1.ReviewSettings\"B\n\x13ReviewPairsResponse\x12+\n\x07summary\x18\x01 \x01(\x0b\x32\x1a.linkmill.v1.ReviewSummary\"u\n\x11ReviewFileRequest\x12/\n\x08settings\x18\x01 \x01(\x0b\x32\x1b.linkmill.v1.ReviewSettingsH\x00\x12\'\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x16.linkmill.v1.FileChunkH\x00\x42\x06\n\x04part\"\x8f\x01\n\x12ReviewFileResponse\x12&\n\x06status\x18\x01 \x01(\x0b\x32\x16.linkmill.v1.JobStatus\x12$\n\x07results\x18\x02 \x03(\x0b\x32\x13.linkmill.v1.Review\x12+\n\x07summary\x18\x03 \x01(\x0b\x32\x1a.linkmill.v1.ReviewSummary\"\x8e\x01\n\rReviewSummary\x12\x13\n\x0bmapping_set\x18\x01 \x01(\t\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x02 \x01(\r\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x03 \x01(\r\x12\x10\n\x08rejected\x18\x04 \x01(\r\x12\x11\n\twithdrawn\x18\x05 \x01(\r\x12\x11\n\tunchanged\x18\x06 \x01(\r\x12\x0f\n\x07numbers\x18\x07 \x03(\r2\x8d\x04\n\x14\x43lassificationLinker\x12?\n\x04Link\x12\x18.linkmill.v1.LinkRequest\x1a\x19.linkmill.v1.LinkResponse(\x01\x30\x01\x12P\n\x0bReviewPairs\x12\x1f.linkmill.v1.ReviewPairsRequest\x1a .linkmill.v1.ReviewPairsResponse\x12Q\n\nReviewFile\x12\x1e.linkmill.v1.ReviewFileRequest\x1a\x1f.linkmill.v1.ReviewFileResponse(\x01\x30\x01\x12U\n\x0bListSchemes\x12\x1f.linkmill.v1.ListSchemesRequest\x1a .linkmill.v1.ListSchemesResponse\"\x03\x90\x02\x01\x12\x61\n\x0fListMappingSets\x12#.linkmill.v1.ListMappingSetsRequest\x1a$.linkmill.v1.ListMappingSetsResponse\"\x03\x90\x02\x01\x12U\n\x0bLookUpCodes\x12\x1f.linkmill.v1.LookUpCodesRequest\x1a .linkmill.v1.LookUpCodesResponse\"\x03\x90\x02\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'linkmill.v1.linker_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_LINKREQUEST']._serialized_start=65
-  _globals['_LINKREQUEST']._serialized_end=209
-  _globals['_LINKRESPONSE']._serialized_start=212
-  _globals['_LINKRESPONSE']._serialized_end=348
-  _globals['_LINKSETTINGS']._serialized_start=351
-  _globals['_LINKSETTINGS']._serialized_end=691
-  _globals['_IOTASETTINGS']._serialized_start=694
-  _globals['_IOTASETTINGS']._serialized_end=850
-  _globals['_LISTSETTINGS']._serialized_start=853
-  _globals['_LISTSETTINGS']._serialized_end=1063
-  _globals['_MAPPING']._serialized_start=1066
-  _globals['_MAPPING']._serialized_end=1262
-  _globals['_LINKSUMMARY']._serialized_start=1265
-  _globals['_LINKSUMMARY']._serialized_end=1527
-  _globals['_LISTSUMMARY']._serialized_start=1530
-  _globals['_LISTSUMMARY']._serialized_end=1661
-  _globals['_REVIEW']._serialized_start=1664
-  _globals['_REVIEW']._serialized_end=1794
-  _globals['_REVIEWSETTINGS']._serialized_start=1796
-  _globals['_REVIEWSETTINGS']._serialized_end=1890
-  _globals['_REVIEWPAIRSREQUEST']._serialized_start=1892
-  _globals['_REVIEWPAIRSREQUEST']._serialized_end=1997
-  _globals['_REVIEWPAIRSRESPONSE']._serialized_start=1999
-  _globals['_REVIEWPAIRSRESPONSE']._serialized_end=2065
-  _globals['_REVIEWFILEREQUEST']._serialized_start=2067
-  _globals['_REVIEWFILEREQUEST']._serialized_end=2184
-  _globals['_REVIEWFILERESPONSE']._serialized_start=2187
-  _globals['_REVIEWFILERESPONSE']._serialized_end=2330
-  _globals['_REVIEWSUMMARY']._serialized_start=2333
-  _globals['_REVIEWSUMMARY']._serialized_end=2475
-  _globals['_CLASSIFICATIONLINKER']._serialized_start=2478
-  _globals['_CLASSIFICATIONLINKER']._serialized_end=2730
+  _globals['_CLASSIFICATIONLINKER'].methods_by_name['ListSchemes']._loaded_options = None
+  _globals['_CLASSIFICATIONLINKER'].methods_by_name['ListSchemes']._serialized_options = b'\220\002\001'
+  _globals['_CLASSIFICATIONLINKER'].methods_by_name['ListMappingSets']._loaded_options = None
+  _globals['_CLASSIFICATIONLINKER'].methods_by_name['ListMappingSets']._serialized_options = b'\220\002\001'
+  _globals['_CLASSIFICATIONLINKER'].methods_by_name['LookUpCodes']._loaded_options = None
+  _globals['_CLASSIFICATIONLINKER'].methods_by_name['LookUpCodes']._serialized_options = b'\220\002\001'
+  _globals['_LINKREQUEST']._serialized_start=95
+  _globals['_LINKREQUEST']._serialized_end=239
+  _globals['_LINKRESPONSE']._serialized_start=242
+  _globals['_LINKRESPONSE']._serialized_end=378
+  _globals['_LINKSETTINGS']._serialized_start=381
+  _globals['_LINKSETTINGS']._serialized_end=721
+  _globals['_IOTASETTINGS']._serialized_start=724
+  _globals['_IOTASETTINGS']._serialized_end=880
+  _globals['_LISTSETTINGS']._serialized_start=883
+  _globals['_LISTSETTINGS']._serialized_end=1202
+  _globals['_MAPPING']._serialized_start=1205
+  _globals['_MAPPING']._serialized_end=1441
+  _globals['_LINKSUMMARY']._serialized_start=1444
+  _globals['_LINKSUMMARY']._serialized_end=1729
+  _globals['_LISTSUMMARY']._serialized_start=1732
+  _globals['_LISTSUMMARY']._serialized_end=1863
+  _globals['_REVIEW']._serialized_start=1866
+  _globals['_REVIEW']._serialized_end=1996
+  _globals['_REVIEWSETTINGS']._serialized_start=1998
+  _globals['_REVIEWSETTINGS']._serialized_end=2092
+  _globals['_REVIEWPAIRSREQUEST']._serialized_start=2094
+  _globals['_REVIEWPAIRSREQUEST']._serialized_end=2199
+  _globals['_REVIEWPAIRSRESPONSE']._serialized_start=2201
+  _globals['_REVIEWPAIRSRESPONSE']._serialized_end=2267
+  _globals['_REVIEWFILEREQUEST']._serialized_start=2269
+  _globals['_REVIEWFILEREQUEST']._serialized_end=2386
+  _globals['_REVIEWFILERESPONSE']._serialized_start=2389
+  _globals['_REVIEWFILERESPONSE']._serialized_end=2532
+  _globals['_REVIEWSUMMARY']._serialized_start=2535
+  _globals['_REVIEWSUMMARY']._serialized_end=2677
+  _globals['_CLASSIFICATIONLINKER']._serialized_start=2680
+  _globals['_CLASSIFICATIONLINKER']._serialized_end=3205
 # @@protoc_insertion_point(module_scope)

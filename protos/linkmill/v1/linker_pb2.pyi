@@ -30,7 +30,9 @@ class LinkRequest(_message.Message):
     def settings(self) -> Global___LinkSettings: ...
     @_builtins.property
     def chunk(self) -> _job_pb2.FileChunk:
-        """One file with the role `source` and one with the role `target`. The name's ending tells CSV from SKOS."""
+        """One file with the role `source` and one with the role `target`. The name's ending tells the format.
+        A role without a file takes the stored list that its `ListSettings.name` names.
+        """
 
     @_builtins.property
     def terms(self) -> _job_pb2.Terms:
@@ -214,18 +216,32 @@ class ListSettings(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
     PARENT_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    SHEET_FIELD_NUMBER: _builtins.int
+    WHERE_FIELD_NUMBER: _builtins.int
+    ENDPOINT_FIELD_NUMBER: _builtins.int
     TRANSLATION_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Names the scheme in the store, in place of its publisher's IRI or the file's stem."""
     language: _builtins.str
     """A language tag, such as `de`."""
     code: _builtins.str
-    """The column of the codes: its heading, or its number from 1. Likewise `label` and `parent`."""
+    """The column of the codes: its heading, or its number from 1. Or several, one per level, with commas."""
     label: _builtins.str
     parent: _builtins.str
     """May be `none`, for a list that has no hierarchy whatever its columns and codes suggest."""
+    note: _builtins.str
+    """The columns that say what a concept means or includes, with commas, or `none`."""
+    sheet: _builtins.str
+    """A workbook's sheet: its name, or its number from 1."""
+    endpoint: _builtins.str
+    """The SPARQL endpoint on which the file, a SELECT query, is run. A private host needs the operator's leave."""
     translation: _builtins.str
     """For `iota`: the column that holds the labels already translated. For SKOS, a language tag."""
+    @_builtins.property
+    def where(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Conditions such as `YEAR=2016` on the rows. `list=NAME` picks one of several lists in SKOS or SDMX."""
+
     def __init__(
         self,
         *,
@@ -234,26 +250,38 @@ class ListSettings(_message.Message):
         code: _builtins.str | None = ...,
         label: _builtins.str | None = ...,
         parent: _builtins.str | None = ...,
+        note: _builtins.str | None = ...,
+        sheet: _builtins.str | None = ...,
+        where: _abc.Iterable[_builtins.str] | None = ...,
+        endpoint: _builtins.str | None = ...,
         translation: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_code", b"_code", "_label", b"_label", "_language", b"_language", "_name", b"_name", "_parent", b"_parent", "_translation", b"_translation", "code", b"code", "label", b"label", "language", b"language", "name", b"name", "parent", b"parent", "translation", b"translation"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_code", b"_code", "_endpoint", b"_endpoint", "_label", b"_label", "_language", b"_language", "_name", b"_name", "_note", b"_note", "_parent", b"_parent", "_sheet", b"_sheet", "_translation", b"_translation", "code", b"code", "endpoint", b"endpoint", "label", b"label", "language", b"language", "name", b"name", "note", b"note", "parent", b"parent", "sheet", b"sheet", "translation", b"translation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_code", b"_code", "_label", b"_label", "_language", b"_language", "_name", b"_name", "_parent", b"_parent", "_translation", b"_translation", "code", b"code", "label", b"label", "language", b"language", "name", b"name", "parent", b"parent", "translation", b"translation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_code", b"_code", "_endpoint", b"_endpoint", "_label", b"_label", "_language", b"_language", "_name", b"_name", "_note", b"_note", "_parent", b"_parent", "_sheet", b"_sheet", "_translation", b"_translation", "code", b"code", "endpoint", b"endpoint", "label", b"label", "language", b"language", "name", b"name", "note", b"note", "parent", b"parent", "sheet", b"sheet", "translation", b"translation", "where", b"where"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__code: _TypeAlias = _typing.Literal["code"]  # noqa: Y015
     _WhichOneofArgType__code: _TypeAlias = _typing.Literal["_code", b"_code"]  # noqa: Y015
+    _WhichOneofReturnType__endpoint: _TypeAlias = _typing.Literal["endpoint"]  # noqa: Y015
+    _WhichOneofArgType__endpoint: _TypeAlias = _typing.Literal["_endpoint", b"_endpoint"]  # noqa: Y015
     _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
     _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
     _WhichOneofReturnType__language: _TypeAlias = _typing.Literal["language"]  # noqa: Y015
     _WhichOneofArgType__language: _TypeAlias = _typing.Literal["_language", b"_language"]  # noqa: Y015
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__note: _TypeAlias = _typing.Literal["note"]  # noqa: Y015
+    _WhichOneofArgType__note: _TypeAlias = _typing.Literal["_note", b"_note"]  # noqa: Y015
     _WhichOneofReturnType__parent: _TypeAlias = _typing.Literal["parent"]  # noqa: Y015
     _WhichOneofArgType__parent: _TypeAlias = _typing.Literal["_parent", b"_parent"]  # noqa: Y015
+    _WhichOneofReturnType__sheet: _TypeAlias = _typing.Literal["sheet"]  # noqa: Y015
+    _WhichOneofArgType__sheet: _TypeAlias = _typing.Literal["_sheet", b"_sheet"]  # noqa: Y015
     _WhichOneofReturnType__translation: _TypeAlias = _typing.Literal["translation"]  # noqa: Y015
     _WhichOneofArgType__translation: _TypeAlias = _typing.Literal["_translation", b"_translation"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__code) -> _WhichOneofReturnType__code | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__endpoint) -> _WhichOneofReturnType__endpoint | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
     @_typing.overload
@@ -261,7 +289,11 @@ class ListSettings(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__note) -> _WhichOneofReturnType__note | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__parent) -> _WhichOneofReturnType__parent | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__sheet) -> _WhichOneofReturnType__sheet | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__translation) -> _WhichOneofReturnType__translation | None: ...
 
@@ -281,6 +313,8 @@ class Mapping(_message.Message):
     EVIDENCE_FIELD_NUMBER: _builtins.int
     REVIEW_FIELD_NUMBER: _builtins.int
     REVIEW_NUMBER_FIELD_NUMBER: _builtins.int
+    SOURCE_IRI_FIELD_NUMBER: _builtins.int
+    TARGET_IRI_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """The list's own code, or the concept's IRI where codes are absent or repeat. Likewise `target`."""
     target: _builtins.str
@@ -300,6 +334,8 @@ class Mapping(_message.Message):
     """`accept` or `reject`. Empty without a review, and where a label has changed since."""
     review_number: _builtins.int
     """Of the review that stands for the pair, or 0. The next one names it as superseded."""
+    source_iri: _builtins.str
+    target_iri: _builtins.str
     def __init__(
         self,
         *,
@@ -313,10 +349,12 @@ class Mapping(_message.Message):
         evidence: _builtins.str = ...,
         review: _builtins.str = ...,
         review_number: _builtins.int = ...,
+        source_iri: _builtins.str = ...,
+        target_iri: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "evidence", b"evidence", "relation", b"relation", "review", b"review", "review_number", b"review_number", "source", b"source", "source_label", b"source_label", "status", b"status", "target", b"target", "target_label", b"target_label"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "evidence", b"evidence", "relation", b"relation", "review", b"review", "review_number", b"review_number", "source", b"source", "source_iri", b"source_iri", "source_label", b"source_label", "status", b"status", "target", b"target", "target_iri", b"target_iri", "target_label", b"target_label"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -334,6 +372,7 @@ class LinkSummary(_message.Message):
     CALIBRATED_FIELD_NUMBER: _builtins.int
     CARDINALITY_FIELD_NUMBER: _builtins.int
     REVIEWS_FIELD_NUMBER: _builtins.int
+    JUSTIFICATION_FIELD_NUMBER: _builtins.int
     mapping_set: _builtins.str
     """The IRI of the `xkos:Correspondence`, and of its graph."""
     links: _builtins.int
@@ -345,6 +384,8 @@ class LinkSummary(_message.Message):
     """What the links mostly are, such as `many-to-one`. Absent without links."""
     reviews: _builtins.int
     """The pairs that a reviewer has decided."""
+    justification: _builtins.str
+    """The kind of method, as SEMAPV names it."""
     @_builtins.property
     def source(self) -> Global___ListSummary: ...
     @_builtins.property
@@ -360,10 +401,11 @@ class LinkSummary(_message.Message):
         calibrated: _builtins.bool = ...,
         cardinality: _builtins.str | None = ...,
         reviews: _builtins.int = ...,
+        justification: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality", "_mean_confidence", b"_mean_confidence", "cardinality", b"cardinality", "mean_confidence", b"mean_confidence", "source", b"source", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality", "_mean_confidence", b"_mean_confidence", "calibrated", b"calibrated", "cardinality", b"cardinality", "links", b"links", "mapping_set", b"mapping_set", "mean_confidence", b"mean_confidence", "reviews", b"reviews", "source", b"source", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality", "_mean_confidence", b"_mean_confidence", "calibrated", b"calibrated", "cardinality", b"cardinality", "justification", b"justification", "links", b"links", "mapping_set", b"mapping_set", "mean_confidence", b"mean_confidence", "reviews", b"reviews", "source", b"source", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cardinality: _TypeAlias = _typing.Literal["cardinality"]  # noqa: Y015
     _WhichOneofArgType__cardinality: _TypeAlias = _typing.Literal["_cardinality", b"_cardinality"]  # noqa: Y015
