@@ -94,13 +94,12 @@ class LocalStore(Store):
         self._base_iri = new_base
 
     def query(self, query: Query, output: IO[bytes]) -> str:
-        checkpoint = self._newest()
-        return answer(checkpoint.database, query, output)
+        return answer(self._newest(), query, output)
 
     @contextmanager
     def _ask(self, sparql: str) -> Iterator[QuerySolutions]:
         checkpoint = self._newest()
-        solutions = evaluate(checkpoint.database, Query(sparql))
+        solutions = evaluate(checkpoint, Query(sparql))
         if not isinstance(solutions, QuerySolutions):
             raise InputError("only a SELECT query has rows")
         yield solutions

@@ -1,13 +1,15 @@
 """Evaluates one read-only query on a database."""
 
 import re
+from functools import partial
 from typing import IO
 
 from pyoxigraph import NamedNode, QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat, Store
 
+from linkmill.services.store.folder import Checkpoint
 from linkmill.shared.errors import InputError, LimitError, UnacceptableError
 from linkmill.shared.rdf.namespaces import PREFIXES
-from linkmill.shared.store import Query
+from linkmill.shared.store import DEFAULT_BASE_IRI, Query
 
 MOST_QUERY_CHARACTERS = 1 << 20
 _UPDATE = re.compile(
@@ -17,21 +19,22 @@ _UPDATE = re.compile(
 _POSITION = re.compile(r"error at (\d+):(\d+): ")
 
 
-def evaluate(database: Store, query: Query) -> QuerySolutions | QueryBoolean | QueryTriples:
+def evaluate(checkpoint: Checkpoint, query: Query) -> QuerySolutions | QueryBoolean | QueryTriples:
     """The rows or triples are computed as they are read, and must be read on this thread."""
     text = query.text
     if len(text) > MOST_QUERY_CHARACTERS:
         raise LimitError(f"the query is longer than {MOST_QUERY_CHARACTERS:,} characters")
     _refuse_service(text)
+    run = partial(checkpoint.database.query, text, base_iri=checkpoint.state.base_iri, prefixes=PREFIXES)
     try:
         if query.default_graphs or query.named_graphs:
             # https://www.w3.org/TR/sparql11-protocol/#dataset: the protocol's dataset overrides the query's.
             default, named = (
                 [NamedNode(name) for name in names] for names in (query.default_graphs, query.named_graphs)
             )
-            return database.query(text, prefixes=PREFIXES, default_graph=list(default), named_graphs=list(named))
+            return run(default_graph=list(default), named_graphs=list(named))
         # The union flag would override FROM.
-        return database.query(text, prefixes=PREFIXES, use_default_graph_as_union=_parses_without("from", text))
+        return run(use_default_graph_as_union=_parses_without("from", text))
     except SyntaxError as error:
         raise _explain(text, str(error)) from None
     except ValueError as error:
@@ -40,9 +43,9 @@ def evaluate(database: Store, query: Query) -> QuerySolutions | QueryBoolean | Q
         raise InputError(f"the query cannot be evaluated: {error}") from None
 
 
-def answer(database: Store, query: Query, output: IO[bytes]) -> str:
+def answer(checkpoint: Checkpoint, query: Query, output: IO[bytes]) -> str:
     """Write the answer to `output`, and return its media type."""
-    results = evaluate(database, query)
+    results = evaluate(checkpoint, query)
     try:
         if isinstance(results, QueryTriples):
             graph_format = RdfFormat.from_media_type(query.graph_type or "")
@@ -89,7 +92,7 @@ _SHIFT = str.maketrans("ceomCEOM", "qzqzQZQZ")
 
 def _syntax_error(text: str) -> str | None:
     try:
-        Store().query(text, prefixes=PREFIXES)
+        Store().query(text, base_iri=DEFAULT_BASE_IRI, prefixes=PREFIXES)
     except SyntaxError as error:
         return str(error)
     except RuntimeError:  # parsed, and failed later

@@ -75,7 +75,7 @@ class _Reader:
         if self._checkpoint is None:
             raise NotFoundError("the store's folder is gone")
         output = _BoundedBuffer(self._result_bytes)
-        media_type = answer(self._checkpoint.database, Query(**fields), output)  # type: ignore[arg-type]
+        media_type = answer(self._checkpoint, Query(**fields), output)  # type: ignore[arg-type]
         body = output.getvalue()
         if "xml" in media_type and _NOT_IN_XML.search(body):
             raise UnacceptableError("the answer has a control character, which XML cannot hold; ask for another format")

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from linkmill.services.store import open_store
 from linkmill.services.store import writer as writer_module
 from linkmill.services.store.changes import parse_publication
 from linkmill.services.store.folder import StoreFolder
@@ -88,3 +89,43 @@ def test_reopening_and_compacting_keep_everything(store, writer, monkeypatch):
     writer.tidy()
     assert writer.state.checkpoint == before + 1
     assert len(values_in(store, "urn:a")) == 6000
+
+
+def test_a_full_disk_refuses_the_write_and_keeps_the_rest(tmp_path):
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=12m", "tmpfs", tmp_path], capture_output=True).returncode:
+        pytest.skip("needs the right to mount a small file system")
+    try:
+        (tmp_path / "other").write_bytes(bytes(6 << 20))
+        noise, stored = random.Random(1), []
+        with open_store(tmp_path / "store") as store:
+            writer = store.become_writer()
+
+            def publish(name):
+                writer.publish(
+                    parse_publication(Publication(add=[graph(name, (noise.randbytes(200).hex() for _ in range(1500)))]))
+                )
+                stored.append(name)
+
+            with pytest.raises(StorageError, match="No space left"):
+                list(map(publish, (f"urn:{number}" for number in range(100))))
+            refused = f"urn:{len(stored)}"
+            (tmp_path / "other").unlink()
+            publish("urn:later")
+            writer.close()
+            assert [len(values_in(store, name)) for name in (*stored, refused)] == [1500] * len(stored) + [0]
+            assert len(stored) > 1
+    finally:
+        subprocess.run(["umount", "--lazy", tmp_path], check=True)
+
+
+def test_a_query_over_many_table_files_outlives_their_compaction(store, writer, monkeypatch):
+    """A read-only database opens only 16 files at first."""
+    for number in range(8):
+        writer.publish(parse_publication(Publication(add=[graph(f"urn:{number}", range(1100))])))
+    rows = store.select("SELECT ?value { GRAPH ?g { ?s <urn:value> ?value } }")
+    next(rows)
+    assert len(list(store.folder.checkpoint_path(writer.state.checkpoint).glob("*.sst"))) > 16
+    writer.publish(parse_publication(Publication(replace=[graph(f"urn:{number}", []) for number in range(8)])))
+    monkeypatch.setattr(writer_module, "MOST_TABLE_FILES", 0)
+    writer.tidy()
+    assert len(list(rows)) == 8 * 1100 - 1
