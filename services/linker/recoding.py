@@ -87,6 +87,7 @@ def recode(
     else:
         column = _column_of_codes(table, known, ours, lambda: _codes(store, theirs))
     if table.header[column] in known and not named:
+        monitor.note(f"{table.shown}: row {table.header_number} holds a code, so it is data, and there is no header")
         table = table.without_header()
     elif table.header_number > 1:
         monitor.note(f"{table.shown}: the header is in row {table.header_number}; what stands above it is left out")

@@ -51,6 +51,11 @@ def test_commas_in_a_lone_column_are_text(tmp_path):
     assert [row.cells for row in table.rows] == [("Curie, Marie",), ("Noether, Emmy",), ("Hypatia",)]
 
 
+def test_a_header_that_is_shorter_than_all_quoted_rows_is_filled_up(tmp_path):
+    table = read(tmp_path, '"code","label"\n"1","one","a"\n"2","two","b"\n')
+    assert (table.header, table.rows[1].cells) == (("code", "label", ""), ("2", "two", "b"))
+
+
 def test_excels_separator_line_is_obeyed(tmp_path):
     assert read(tmp_path, "sep=;\r\na,b;c\r\n1,2;3\r\n").header == ("a,b", "c")
 

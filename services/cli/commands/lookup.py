@@ -55,6 +55,8 @@ def command(codes: tuple[str, ...], format: str, where: Where, **choices: Any) -
 
 
 def _rows(answer: "LookUp") -> Iterator[tuple[object, ...]]:
-    matches = [(each.relation, each.code, each.label, each.confidence) for each in answer.matches]
-    for match in matches or [("",) * 4]:
-        yield answer.code, answer.label, answer.outcome, *match
+    asked = answer.code, answer.label, answer.outcome
+    for match in answer.matches:
+        yield *asked, match.relation, match.code, match.label, match.confidence
+    if not answer.matches:
+        yield *asked, "", "", "", ""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 from urllib.parse import unquote
 
@@ -14,6 +15,7 @@ from linkmill.shared.monitor import Monitor
 from linkmill.shared.rdf.terms import mint
 
 NAMED_IN_A_MESSAGE = 5
+LONGEST_NAMING = 200  # characters; short items, such as rows, are named beyond the first few while they fit
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -147,5 +149,6 @@ def key_in(graph: str, concept_iri: str) -> str:
 
 def some(items: Sequence[str]) -> str:
     """A list for a message, cut short if it is long."""
-    rest = len(items) - NAMED_IN_A_MESSAGE
-    return ", ".join(items[:NAMED_IN_A_MESSAGE]) + (f" and {rest} more" if rest > 0 else "")
+    lengths = accumulate(len(item) + 2 for item in items[:LONGEST_NAMING])
+    named = max(NAMED_IN_A_MESSAGE, sum(length <= LONGEST_NAMING for length in lengths))
+    return ", ".join(items[:named]) + (f" and {len(items) - named} more" if len(items) > named else "")

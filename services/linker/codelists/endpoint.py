@@ -140,7 +140,7 @@ def _concept(key: str, values: Values, roles: dict[str, list[str]]) -> Concept:
         place=f"<{key}>",
         label="",
         code=next((code.text for code in texts("code")), None),
-        parents=tuple(sorted(parents - {key})),
+        parents=tuple(sorted(parents)),
         iri=key,
         preferred_labels=texts("label"),
         alternative_labels=texts("synonym"),

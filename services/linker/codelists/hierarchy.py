@@ -20,7 +20,12 @@ def checked_hierarchy(concepts: Sequence[Concept], reading: Reading) -> list[Con
     orphans = [f'"{key}" ({each.place})' for each in concepts for key in each.parents if key not in by_key]
     if orphans:
         reading.note(f"parents that are not in the list, so their children stand at the top: {some(orphans)}")
-    checked = [replace(each, parents=tuple(key for key in each.parents if key in by_key)) for each in concepts]
+    if own_parents := [concept.place for concept in concepts if concept.key in concept.parents]:
+        reading.note(f"their own parent, as databases mark the top level: {some(own_parents)}")
+    checked = [
+        replace(each, parents=tuple(key for key in each.parents if key in by_key and key != each.key))
+        for each in concepts
+    ]
     try:
         TopologicalSorter({concept.key: concept.parents for concept in checked}).prepare()
     except CycleError as error:

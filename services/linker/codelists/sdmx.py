@@ -49,7 +49,7 @@ def _concept(code: Element, shown: str) -> Concept:
         place=place,
         label=labels[0].text if labels else "",
         code=key,
-        parents=(parent,) if parent and parent != key else (),
+        parents=(parent,) if parent else (),
         preferred_labels=labels,
         notes=descriptions if names else (),
     )

@@ -180,7 +180,7 @@ def _concept(key: str, parents: set[str], statements: _Statements) -> Concept:
         place=f"<{key}>",
         label="",
         code=min((notation.text for notation in statements.texts["notation"][key]), default=None),
-        parents=tuple(sorted(parents - {key})),
+        parents=tuple(sorted(parents)),
         iri=key,
         preferred_labels=tuple(sorted(statements.preferred_labels(key))),
         alternative_labels=tuple(statements.labels("altLabel", key)),

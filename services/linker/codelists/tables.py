@@ -70,7 +70,7 @@ def _concepts(table: Table, columns: Columns, reading: Reading) -> Iterator[Conc
             place=place,
             label=labels[0].text if labels else "",
             code=key if columns.codes else None,
-            parents=(parent,) if parent and parent != key else (),  # many databases make the top its own parent
+            parents=(parent,) if parent else (),
             preferred_labels=labels,
             alternative_labels=tuple(
                 Label(part.strip(), each.language)

@@ -3,10 +3,9 @@
 from typing import IO
 
 from lxml import etree
-from lxml.builder import ElementMaker
 
 from linkmill.services.linker.exports.contents import Export
-from linkmill.services.linker.results import Mapping, Relation
+from linkmill.services.linker.results import Relation
 from linkmill.shared.rdf.namespaces import PREFIXES
 
 NAMESPACE = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
@@ -14,28 +13,26 @@ NAMESPACE = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
 SIGNS: dict[Relation, str] = {"closeMatch": "=", "exactMatch": "=", "broadMatch": "<", "narrowMatch": ">"}
 
 _RDF = "{" + PREFIXES["rdf"] + "}"
-_MAKE = ElementMaker(namespace=NAMESPACE, nsmap={None: NAMESPACE, "rdf": PREFIXES["rdf"]})
 
 
 def write_alignment(export: Export, file: IO[bytes]) -> None:
-    alignment = _MAKE.Alignment(
-        {_RDF + "about": export.mapping_set},
-        _MAKE.xml("yes"),
-        _MAKE.level("0"),
-        _MAKE.type("**"),  # any number of partners on either side
-        _MAKE.onto1(_MAKE.Ontology({_RDF + "about": export.source.scheme})),
-        _MAKE.onto2(_MAKE.Ontology({_RDF + "about": export.target.scheme})),
-        *(_MAKE.map(_cell(each)) for each in export.links),
-    )
-    file.write(
-        etree.tostring(_MAKE(_RDF + "RDF", alignment), encoding="utf-8", xml_declaration=True, pretty_print=True)
-    )
+    root = etree.fromstring(f'<rdf:RDF xmlns="{NAMESPACE}" xmlns:rdf="{PREFIXES["rdf"]}"/>')
+    alignment = _add(root, "Alignment", about=export.mapping_set)
+    _add(alignment, "xml", "yes")
+    _add(alignment, "level", "0")
+    _add(alignment, "type", "**")  # any number of partners on either side
+    _add(_add(alignment, "onto1"), "Ontology", about=export.source.scheme)
+    _add(_add(alignment, "onto2"), "Ontology", about=export.target.scheme)
+    for link in export.links:
+        cell = _add(_add(alignment, "map"), "Cell")
+        _add(cell, "entity1", resource=link.source_iri)
+        _add(cell, "entity2", resource=link.target_iri)
+        _add(cell, "relation", SIGNS.get(link.relation, PREFIXES["skos"] + link.relation))
+        _add(cell, "measure", str(link.confidence), datatype=PREFIXES["xsd"] + "float")
+    file.write(etree.tostring(root, encoding="utf-8", xml_declaration=True, pretty_print=True))
 
 
-def _cell(link: Mapping) -> object:
-    return _MAKE.Cell(
-        _MAKE.entity1({_RDF + "resource": link.source_iri}),
-        _MAKE.entity2({_RDF + "resource": link.target_iri}),
-        _MAKE.relation(SIGNS.get(link.relation, PREFIXES["skos"] + link.relation)),
-        _MAKE.measure({_RDF + "datatype": PREFIXES["xsd"] + "float"}, str(link.confidence)),
-    )
+def _add(parent: etree._Element, name: str, text: str | None = None, **rdf: str) -> etree._Element:
+    element = etree.SubElement(parent, f"{{{NAMESPACE}}}{name}", {_RDF + key: value for key, value in rdf.items()})
+    element.text = text
+    return element

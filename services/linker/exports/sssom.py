@@ -3,8 +3,10 @@
 import io
 import json
 import re
+import string
 from collections.abc import Iterable
 from typing import IO
+from urllib.parse import quote
 
 from linkmill.services.linker.exports.contents import Export
 from linkmill.services.linker.results import Mapping
@@ -20,7 +22,7 @@ NO_LICENCE = "https://w3id.org/sssom/license/unspecified"  # the field is requir
 
 
 class _Curies:
-    """A prefix for each namespace. The rest of an IRI is kept as it is, so that the CURIE expands to that IRI."""
+    """A prefix for each namespace. sssom-py drops a row whose CURIE is not ASCII, so IRIs are written as URIs."""
 
     def __init__(self) -> None:
         self.prefixes: dict[str, str] = {}
@@ -28,10 +30,11 @@ class _Curies:
     def of(self, iris: Iterable[str], stem: str) -> dict[str, str]:
         curies, known = {}, len(self.prefixes)
         for each in sorted(set(iris)):
-            namespace = re.sub(r"[^/#:]*[/#:]*$", "", each) or each
+            uri = _as_uri(each)
+            namespace = re.sub(r"[^/#:]*[/#:]*$", "", uri) or uri
             number = len(self.prefixes) - known + 1
             prefix = self.prefixes.setdefault(namespace, stem if number == 1 else f"{stem}{number}")
-            curies[each] = f"{prefix}:{each.removeprefix(namespace)}"
+            curies[each] = f"{prefix}:{uri.removeprefix(namespace)}"
         return curies
 
 
@@ -55,7 +58,7 @@ def write_sssom(export: Export, file: IO[bytes]) -> None:
     curie_map = {prefix: namespace for namespace, prefix in curies.prefixes.items()}
     curie_map |= {prefix: PREFIXES[prefix] for prefix in ("semapv", "skos")}
     metadata = {
-        "mapping_set_id": export.mapping_set,
+        "mapping_set_id": _as_uri(export.mapping_set),
         "mapping_set_title": export.title,
         "license": NO_LICENCE,
         "mapping_tool": "linkmill",
@@ -67,6 +70,11 @@ def write_sssom(export: Export, file: IO[bytes]) -> None:
     text.writelines(f"#{key}: {_yaml(value)}\n" for key, value in metadata.items())
     write_csv(text, HEADER, map(row, mappings), "\t")
     file.write(text.getvalue().replace("\r\n", "\n").encode())
+
+
+def _as_uri(iri: str) -> str:
+    """https://www.rfc-editor.org/rfc/rfc3987#section-3.1"""
+    return quote(iri, safe=string.punctuation)
 
 
 def _yaml(text: str) -> str:

@@ -3,13 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkmill.services.linker import ListSettings
-from linkmill.services.linker.codelists.concepts import Reading
 from linkmill.services.linker.codelists.hierarchy import parents_from_codes
-from linkmill.services.linker.codelists.reading import read_code_list
 from linkmill.shared.errors import InputError
-from linkmill.shared.inputs import read_input
-from linkmill.shared.monitor import Monitor
+from tests.services.linker.lists import outline, read_path, reader
 
 PREFIXES = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .\n"
 SKOS = f"""{PREFIXES}
@@ -20,24 +16,9 @@ SKOS = f"""{PREFIXES}
 """
 
 
-def read_path(path, **settings):
-    monitor = Monitor()
-    reading = Reading(read_input(path).only_file(), "source", ListSettings(**settings), "http://ex.org/", monitor)
-    code_list, report = read_code_list(reading), monitor.report(None)
-    return code_list, "\n".join(report.notes + report.problems)
-
-
 @pytest.fixture
 def read(tmp_path):
-    def write_and_read(text, name="list.csv", **settings):
-        (tmp_path / name).write_text(text, encoding="utf-8")
-        return read_path(tmp_path / name, **settings)
-
-    return write_and_read
-
-
-def outline(code_list):
-    return [(concept.code, concept.label, *concept.parents) for concept in code_list.concepts]
+    return reader(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -85,9 +66,9 @@ def test_a_list_that_cannot_be_trusted_is_refused_with_its_rows(read, text, mess
 
 
 def test_nothing_is_passed_over_in_silence(read):
-    code_list, said = read("code,label,parent\n1,Apples,9\n2,,\n,Plums,\n3,Pears,2\n3,Pears,2\n")
-    assert outline(code_list) == [("1", "Apples"), ("2", ""), ("3", "Pears", "2")]
-    for part in ('top: "9" (row 2)', "not linked: row 3", "left out: row 4", "counted once: row 6"):
+    code_list, said = read("code,label,parent\n1,Apples,9\n2,,\n,Plums,\n3,Pears,2\n3,Pears,2\n4,Figs,4\n")
+    assert outline(code_list) == [("1", "Apples"), ("2", ""), ("3", "Pears", "2"), ("4", "Figs")]
+    for part in ('top: "9" (row 2)', "not linked: row 3", "left out: row 4", "counted once: row 6", "level: row 7"):
         assert part in said
 
 

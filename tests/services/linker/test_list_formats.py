@@ -18,7 +18,8 @@ GENERICODE = """<gc:CodeList xmlns:gc="http://docs.oasis-open.org/codelist/ns/ge
 SDMX_CODES = {
     "v2_0": '<Code value="F"><Description>Fruit</Description></Code>'
     '<Code value="A" parentCode="F"><Description>Apples</Description></Code>',
-    "v2_1": '<Code id="F"><Name>Fruit</Name></Code><Code id="A"><Name>Apples</Name><Parent><Ref id="F"/></Parent></Code>',
+    "v2_1": '<Code id="F"><Name>Fruit</Name></Code>'
+    '<Code id="A"><Name>Apples</Name><Parent><Ref id="F"/></Parent></Code>',
     "v3_0": '<Code id="F"><Name>Fruit</Name></Code><Code id="A"><Name>Apples</Name><Parent>F</Parent></Code>',
 }
 SKOS = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .

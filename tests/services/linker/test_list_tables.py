@@ -13,7 +13,14 @@ from linkmill.shared.errors import InputError
 from tests.services.linker.lists import outline, read_path, reader
 
 TWO_LISTS = "kind,code,label\nout,1,Wages\nout,2,Goods\nout,3,Interest\nin,1,Taxes\nin,2,Fees\nin,3,Interest\n"
-TREE = [("1", "Food"), ("11", "Fruit", "1"), ("111", "Apples", "11"), ("12", "Nuts", "1"), ("2", "Fuel"), ("21", "Coal", "2")]
+TREE = [
+    ("1", "Food"),
+    ("11", "Fruit", "1"),
+    ("111", "Apples", "11"),
+    ("12", "Nuts", "1"),
+    ("2", "Fuel"),
+    ("21", "Coal", "2"),
+]
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ def test_a_published_list_loads_with_all_its_concepts(published, name, count):
     if isinstance(count, int):
         assert len(read_path(published / name)[0].concepts) == count
         return
-    with pytest.raises(InputError, match='holds 2 lists.*--source-where "GASTO/INGRESO=G"'):
+    with pytest.raises(InputError, match=r'holds 2 lists.*--source-where "GASTO/INGRESO=G"'):
         read_path(published / name)
     parts = [read_path(published / name, where=(f"GASTO/INGRESO={each}",))[0] for each in "GI"]
     assert tuple(len(part.concepts) for part in parts) == count

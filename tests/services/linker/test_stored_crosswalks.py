@@ -5,6 +5,8 @@ import io
 import os
 import subprocess
 from dataclasses import replace
+from importlib.resources import files
+from urllib.parse import quote
 
 import openpyxl
 import pyoxigraph
@@ -13,15 +15,28 @@ import yaml
 from lxml import etree
 
 from linkmill.services import linker
-from linkmill.services.linker import Export, LinkSettings, ListSettings, LookUpSettings, RecodeSettings, Review
+from linkmill.services.linker import (
+    Export,
+    LinkSettings,
+    ListSettings,
+    LookUpSettings,
+    RecodeSettings,
+    Review,
+    crosswalk_rpc,
+    rpc,
+)
 from linkmill.services.store import open_store
-from linkmill.shared.errors import InputError, LimitError, NotFoundError
+from linkmill.shared.errors import InputError, LimitError, NotFoundError, UnavailableError
 from linkmill.shared.monitor import Monitor
+from linkmill.shared.rdf.graph import Graph
+from linkmill.shared.rdf.namespaces import RDF, SKOS
+from linkmill.shared.rpc.job_client import call_job
+from linkmill.shared.store import Publication
 
 SETTINGS = LinkSettings(encoder="none", candidates=2)
 FORMULA = '=HYPERLINK("x") #1 fees'
 OURS = {"01.10": "Apples", "1.1": "Pears", "A (b)": FORMULA, "04": "Stone fruit", "05": "Zinc", "06": "Walnuts"}
-THEIRS = {"a": "Apples", "p": "Pears", "Ω/f": FORMULA, "c": "Cherries", "l": "Plums", "w": "Walnuts"}
+THEIRS = {"a": "Apples", "p": "Pears", "f/Ω(1)": FORMULA, "c": "Cherries", "l": "Plums", "w": "Walnuts"}
 REVIEWS = [
     Review("04", "c", "add", "narrowMatch"),
     Review("04", "l", "add", "narrowMatch"),
@@ -129,7 +144,8 @@ def test_sssom_expands_to_the_stored_links_and_negates_a_rejected_pair(reviewed)
 
     def expanded(curie):
         prefix, _, rest = curie.partition(":")
-        return prefixes[prefix] + rest
+        assert curie.isascii()
+        return (prefixes[prefix] + rest).replace(quote("Ω"), "Ω")
 
     stated = {(expanded(row["subject_id"]), row["predicate_id"][5:], expanded(row["object_id"])): row for row in rows}
     assert {link for link, row in stated.items() if not row["predicate_modifier"]} == links_in(reviewed)
@@ -199,3 +215,38 @@ def test_a_table_without_a_header_loses_no_row(reviewed, tmp_path):
 def test_recoding_names_the_way_out_when_the_column_is_unclear(reviewed, tmp_path, rows, settings, message):
     with pytest.raises(InputError, match=message):
         linker.recode(write(tmp_path / "data.csv", rows), reviewed, RecodeSettings(**settings))
+
+
+def test_skos_that_was_loaded_by_other_means_can_be_linked_by_its_iri(store, lists):
+    triples = pyoxigraph.serialize(pyoxigraph.parse(path=lists[1]), format=pyoxigraph.RdfFormat.N_TRIPLES).decode()
+    typed = f"<http://example.org/t> {RDF.type} {SKOS.ConceptScheme} .\n"
+    store.publish(Publication(replace=[Graph("http://example.org/loaded", triples + typed)]))
+    report = linker.link(lists[0], None, store, replace(SETTINGS, target=ListSettings(name="http://example.org/t")))
+    assert (report.summary.target.scheme, report.summary.target.concepts) == ("http://example.org/t", 6)
+    assert len(linker.list_schemes(store)) == 2
+
+
+def test_a_server_answers_look_ups_and_its_endpoint_gives_a_list(processes, linkmill, store, lists, tmp_path):
+    examples = files("linkmill.examples") / "link"
+    linker.link(examples / "haushalt.csv", lists[1], store, SETTINGS)
+    linker.review(store, [Review("51", "a", "add")])
+    server = processes.serve("store", "linker")
+
+    (listed,) = crosswalk_rpc.LIST_MAPPING_SETS.ask(server.grpc, crosswalk_rpc.ListRequest()).mapping_sets
+    assert [listed] == linker.list_mapping_sets(store)
+    assert crosswalk_rpc.LIST_SCHEMES.ask(server.grpc, crosswalk_rpc.ListRequest()).schemes == [
+        listed.source,
+        listed.target,
+    ]
+    answers = crosswalk_rpc.LOOK_UP.ask(server.grpc, crosswalk_rpc.LookUpRequest(["51", "x"])).results
+    assert answers == linker.look_up(store, ["51", "x"])
+    linkmill("recode", examples / "ausgaben.csv", "--server", server.grpc, "--out", "recoded.csv")
+    assert "Polizeiwache Nord,412000.00,a,Apples" in (tmp_path / "recoded.csv").read_text(encoding="utf-8")
+
+    query, endpoint = examples / "concepts.rq", server.http.replace("://", "://name:secret@") + "/sparql"
+    settings = replace(SETTINGS, source=ListSettings(name="haushalt"), target=ListSettings(endpoint=endpoint))
+    with pytest.raises(UnavailableError, match="private"):
+        call_job(server.grpc, rpc.LINK, settings, {"target": [query]})
+    report = linker.link(None, query, store, settings)
+    assert report.summary.target.concepts == listed.source.concepts + listed.target.concepts
+    assert not [row for row in store.select("SELECT * { [] lm:settings ?settings }") if "secret" in row["settings"]]
