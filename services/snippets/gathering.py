@@ -89,7 +89,7 @@ class Gatherer:
 
 
 @contextmanager
-def open_gatherer(plan: Plan, base_iri: str, cluster: Cluster, monitor: Monitor[Any]) -> Iterator[Gatherer]:
+def open_gatherer(plan: Plan, base_iri: str, cluster: Cluster | None, monitor: Monitor[Any]) -> Iterator[Gatherer]:
     names = NameIndex([target.entity for target in plan.targets])
     with ExitStack() as stack:
         shelf = stack.enter_context(Shelf(cluster, monitor))

@@ -11,7 +11,7 @@ from linkmill.services.snippets.editorial.weights import stored_weights
 from linkmill.services.snippets.gathering import Gathered, Gatherer, open_gatherer
 from linkmill.services.snippets.graphs import describe, entity_iri, read_dossiers
 from linkmill.services.snippets.knowledge import describe_knowledge
-from linkmill.services.snippets.planning import ENTITIES_PER_BATCH, Plan, batched, make_plan
+from linkmill.services.snippets.planning import Plan, batched, make_plan
 from linkmill.services.snippets.providers.access import Providers
 from linkmill.services.snippets.ranking.models import ranking_encoder
 from linkmill.services.snippets.tasks import Batch, Brief, Outcome, harvest_batch
@@ -51,11 +51,10 @@ def harvest(
         return monitor.report(HarvestSummary())
     with (
         Cluster(scheduler, monitor, processes=True) as cluster,
-        open_gatherer(plan, store.base_iri, cluster, monitor) as gatherer,
+        open_gatherer(plan, store.base_iri, cluster if scheduler or plan.has_many_pages else None, monitor) as gatherer,
     ):
         harvester = _Harvester(plan, gatherer, store, monitor)
-        is_long = bool(scheduler) or len(plan.targets) > ENTITIES_PER_BATCH
-        for outcomes in harvester.outcomes(cluster if is_long else None):
+        for outcomes in harvester.outcomes(cluster if scheduler or plan.has_many_entities else None):
             harvester.publish(outcomes)
         summary = harvester.finish()
     return monitor.report(summary)

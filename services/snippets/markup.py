@@ -1,27 +1,21 @@
-"""The text of an HTML page, block by block, and which blocks are its main content."""
+"""The text of an HTML or plain page, block by block."""
 
 import re
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_UNSEEN = "head, script, style, noscript, template, svg, iframe, object, select, textarea, button, [hidden]"
+from linkmill.services.snippets.content import Role, Run, Section, main_content, role_of, roles
+
+_UNSEEN = "script, style, noscript, template, svg, iframe, object, select, textarea, button, title, [hidden]"
+_NAVIGATION = "nav, dialog, [role=navigation]"
 _GLOSSES = "rt, sup.reference"  # ruby and footnote marks, which stand beside the text and not in it
-_FURNITURE = "nav, aside, footer, dialog, [role=navigation], [role=contentinfo], [role=dialog], [role=alertdialog]"
-_FURNITURE_NAME = re.compile(
-    r"(?<![a-z])(cookies?|consent|gdpr|ads?|adverts?|advertisement|sponsored|promo|newsletter|breadcrumbs?)(?![a-z])"
-)
+_LINK = "a[href]"
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _INLINE = frozenset(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q ruby s samp "  # noqa: SIM905
     "small span strike strong sub sup time tt u var wbr -comment".split()
 )
-# A wrapper with a class such as "has-ads" holds the article itself.
-_LARGEST_FURNITURE_SHARE = 0.5
-# Enough letters to recognise a block in trafilatura's output, which changes spaces and marks.
-_EDGE_LETTERS = 30
-# A block is sought this near to the one before, so that a book takes time by its length and not by the square.
-_REACH = 50_000
 # A Wikipedia lead can be more than half links; a teaser or a menu is nearly all.
 _LEAST_PLAIN_SHARE = 0.15
 # Text is wrapped at 60 to 120 columns, and a long word leaves a line short of that.
@@ -29,7 +23,6 @@ _NARROWEST_WRAP, _WIDEST_WRAP = 50, 120
 # A large real page has 20,000 tags, and browsers nest no deeper than 512.
 MOST_TAGS, DEEPEST_NESTING = 300_000, 3000
 _CONTAINER = re.compile(r"<(/?)(?:div|section|article|aside|footer|header|main|nav|blockquote|[uod]l|table)\b", re.I)
-_NOT_LETTER = re.compile(r"[\W_]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +33,6 @@ class Block:
     is_prose: bool = True
     """False for a heading, and for a block that is nearly all links."""
     is_main: bool = True
-
-
-@dataclass(frozen=True)
-class Visible:
-    """A page without what a browser does not show, and without marked navigation, adverts and notices."""
-
-    title: str
-    blocks: list[Block]
-    html: str
 
 
 def is_too_complex(html: str) -> bool:
@@ -64,56 +48,29 @@ def is_too_complex(html: str) -> bool:
     return False
 
 
-def visible_text(html: str) -> Visible:
+def visible_text(html: str) -> tuple[str, list[Block]]:
+    """The title, and the blocks that are not marked as navigation, adverts or notices."""
     tree = LexborHTMLParser(html)
     title = tree.css_first("title")
     title_text = " ".join(title.text().split()) if title else ""
-    _remove(tree.css(f"{_UNSEEN}, {_GLOSSES}"))
     if tree.body is None:
-        return Visible(title_text, [], "")
-    _remove(tree.css("nav, dialog"))
-    marked = tree.body.css(_FURNITURE) + list(filter(_is_named_as_furniture, tree.body.css("[class], [id]")))
-    most = _LARGEST_FURNITURE_SHARE * _prose_length(tree.body)
-    _remove([node for node in marked if _prose_length(node) <= most])
-    return Visible(title_text, _blocks(tree.body), tree.html or "")
+        return title_text, []
+    for node in tree.body.css(f"{_UNSEEN}, {_NAVIGATION}, {_GLOSSES}"):
+        if node.tag != "body":  # a page may hide itself until its scripts have run
+            node.decompose(recursive=False)
+    runs, sections = _outline(tree.body)
+    known = roles(runs, sections)
+    main = main_content(runs, sections, known)
+    return title_text, [
+        Block(run.text, not run.is_heading and run.linked <= (1 - _LEAST_PLAIN_SHARE) * len(run.text), place in main)
+        for place, run in enumerate(runs)
+        if known[place] is not Role.FURNITURE
+    ]
 
 
 def fragment_text(html: str) -> str:
     """A title, summary or post as plain text."""
-    return "" if is_too_complex(html) else " ".join(block.text for block in visible_text(html).blocks)
-
-
-def mark_main_content(html: str, blocks: list[Block]) -> list[Block]:
-    """trafilatura only chooses. The text stays the page's own, so that a quote is verbatim."""
-    import trafilatura  # slow to import, and where workers extract the pages, the job's own process never needs it
-
-    main = trafilatura.extract(html, fast=True, include_comments=False) or ""
-    lines = {_letters(part) for line in main.splitlines() for part in (line, *line.split("|"))}
-    whole, place = _letters(main), 0
-    marked, seen = [], set()
-    for block in blocks:
-        letters = _letters(block.text)
-        if len(letters) < _EDGE_LETTERS:
-            is_main = letters in lines
-        elif letters in seen:  # many pages hold their text twice, for two sizes of screen
-            is_main = False
-        else:
-            near = (max(0, place - _REACH), place + _REACH)
-            found = max(whole.find(edge, *near) for edge in (letters[:_EDGE_LETTERS], letters[-_EDGE_LETTERS:]))
-            is_main, place = (True, found) if found >= 0 else (False, place)
-            seen.add(letters)
-        marked.append(Block(block.text, block.is_prose, is_main))
-    return marked
-
-
-def _remove(nodes: list[LexborNode]) -> None:
-    for node in nodes:
-        if node.tag not in ("html", "body"):  # a page may hide itself until its scripts have run
-            node.decompose(recursive=False)
-
-
-def _prose_length(node: LexborNode) -> int:
-    return len(node.text(strip=True)) - sum(len(link.text(strip=True)) for link in node.css("a[href]"))
+    return "" if is_too_complex(html) else " ".join(block.text for block in visible_text(html)[1])
 
 
 def paragraphs(text: str) -> list[Block]:
@@ -130,35 +87,51 @@ def paragraphs(text: str) -> list[Block]:
     return [block for block in blocks if block.text]
 
 
-def _is_named_as_furniture(node: LexborNode) -> bool:
-    attributes = node.attributes
-    return _FURNITURE_NAME.search(f"{attributes.get('class')} {attributes.get('id')}".lower()) is not None
-
-
-def _blocks(body: LexborNode) -> list[Block]:
-    blocks: list[Block] = []
+def _outline(body: LexborNode) -> tuple[list[Run], list[Section]]:
+    """The runs of text between the edges of block elements, and those elements."""
+    runs: list[Run] = []
+    sections: list[Section] = []
     pieces: list[str] = []
-    plain_letters = 0
-    # A stack, since pages nest deeper than Python recurses. None stands for the end of a block.
-    stack: list[tuple[LexborNode | None, bool]] = [(body, True)]
+    linked = links_open = headings_open = 0
+    # A stack, since pages nest deeper than Python recurses: each open element, and its first run if it is a block.
+    stack: list[tuple[LexborNode, str, int | None]] = [(body, "body", 0)]
+    block_tags = ["body"]
+
+    def end_run() -> None:
+        nonlocal linked
+        if text := " ".join("".join(pieces).split()):
+            runs.append(Run(text, min(linked, len(text)), block_tags[-1], headings_open > 0))
+        pieces.clear()
+        linked = 0
+
+    node = body.first_child
     while stack:
-        node, is_plain = stack.pop()
-        tag = node.tag if node else None
-        if node and tag == "-text":
+        if node is None:
+            node, tag, start = stack.pop()
+            links_open -= tag == _LINK
+            if start is not None:
+                end_run()
+                headings_open -= block_tags.pop() in _HEADINGS
+                if len(runs) > start:
+                    sections.append(Section(start, len(runs), role_of(tag, _names(node))))
+            node = node.next
+        elif (tag := node.tag or "") == "-text":
             pieces.append(piece := node.text_content or "")
-            plain_letters += len(piece.strip()) if is_plain else 0
-            continue
-        if tag not in _INLINE:
-            if text := " ".join("".join(pieces).split()):
-                blocks.append(Block(text, is_prose=plain_letters >= _LEAST_PLAIN_SHARE * len(text)))
-            pieces, plain_letters = [], 0
-            if node:
-                stack.append((None, True))
-        if node:
-            is_plain = is_plain and tag not in _HEADINGS and not (tag == "a" and "href" in node.attrs)
-            stack.extend((child, is_plain) for child in reversed(list(node.iter(include_text=True))))
-    return blocks
+            linked += len(piece.strip()) if links_open else 0
+            node = node.next
+        else:
+            is_block = tag not in _INLINE
+            if is_block:
+                end_run()
+                block_tags.append(tag)
+                headings_open += tag in _HEADINGS
+            elif tag == "a" and "href" in node.attrs:
+                tag, links_open = _LINK, links_open + 1
+            stack.append((node, tag, len(runs) if is_block else None))
+            node = node.first_child
+    return runs, sections
 
 
-def _letters(text: str) -> str:
-    return _NOT_LETTER.sub("", text)
+def _names(node: LexborNode) -> str:
+    attributes = node.attributes
+    return " ".join([attributes.get(name) or "" for name in ("class", "id", "itemprop", "role")]) if attributes else ""

@@ -1,4 +1,4 @@
-"""From a page's bytes to its text. The costly step, finding the main content, is apart from the cheap one."""
+"""From a page's bytes to its text."""
 
 import re
 from dataclasses import dataclass
@@ -9,7 +9,6 @@ from linkmill.services.snippets.markup import (
     MOST_TAGS,
     Block,
     is_too_complex,
-    mark_main_content,
     paragraphs,
     visible_text,
 )
@@ -58,8 +57,6 @@ class Page:
 class Document:
     """A page that is decoded and parsed, which is enough to tell whether it names an entity."""
 
-    html: str
-    """Empty for plain text."""
     title: str
     blocks: list[Block]
 
@@ -68,11 +65,10 @@ class Document:
         return folded_words(" ".join(set(" ".join([self.title, *(block.text for block in self.blocks)]).split())))
 
     def extract(self, url: str, fetched_at: datetime) -> Page:
-        blocks = mark_main_content(self.html, self.blocks) if self.html else self.blocks
         # Pages often declare the language of their template, so the text decides.
-        longest_first = sorted(blocks, key=lambda block: (block.is_main, len(block.text)), reverse=True)
+        longest_first = sorted(self.blocks, key=lambda block: (block.is_main, len(block.text)), reverse=True)
         code = detect_language(" ".join(block.text for block in longest_first))
-        return Page(url, self.title, tuple(blocks), code, fetched_at)
+        return Page(url, self.title, tuple(self.blocks), code, fetched_at)
 
 
 def parse(data: bytes, shown: str, *, is_html: bool) -> Document:
@@ -83,7 +79,7 @@ def parse(data: bytes, shown: str, *, is_html: bool) -> Document:
     if is_pdf:
         from linkmill.services.snippets.pdf import read_pdf  # few harvests meet one
 
-        return Document("", *read_pdf(data, shown))
+        return Document(*read_pdf(data, shown))
     text = decode(data, shown)
     start = text[:_SNIFFED_CHARACTERS]
     if len(_CONTROL.findall(start)) > _LARGEST_CONTROL_SHARE * len(start):
@@ -91,8 +87,7 @@ def parse(data: bytes, shown: str, *, is_html: bool) -> Document:
     if not text.strip():
         raise InputError(f"{shown}: the file is empty")
     if not is_html and not _HTML_TAG.search(start):
-        return Document("", "", paragraphs(text))
+        return Document("", paragraphs(text))
     if is_too_complex(text):
         raise InputError(f"{shown}: the page has over {MOST_TAGS:,} tags, or nests them over {DEEPEST_NESTING:,} deep")
-    visible = visible_text(text)
-    return Document(visible.html, visible.title, visible.blocks)
+    return Document(*visible_text(text))

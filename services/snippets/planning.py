@@ -26,6 +26,8 @@ Item = TypeVar("Item")
 
 # At 30 snippets of 25 triples each, about the size of publication that the store takes best.
 ENTITIES_PER_BATCH = 100
+# A worker takes as long to start as some hundred pages take to extract.
+_MANY_FILES, _MANY_BYTES = 2000, 150_000_000
 # Without some slack, a job that starts at the same time each day would find nothing due every other day.
 _DUE_SHARE = 23 / 24
 
@@ -55,6 +57,16 @@ class Plan:
     inputs: list[Input]
     changes: Knowledge
     """The templates and list modifiers that this run brings."""
+
+    @property
+    def has_many_entities(self) -> bool:
+        return len(self.targets) > ENTITIES_PER_BATCH
+
+    @property
+    def has_many_pages(self) -> bool:
+        """Fetched pages never count as many, since they come no faster than one core extracts them."""
+        files = self.pages.files if self.pages else ()
+        return len(files) > _MANY_FILES or sum(file.path.stat().st_size for file in files) > _MANY_BYTES
 
 
 def batched(items: Sequence[Item]) -> Iterator[Sequence[Item]]:

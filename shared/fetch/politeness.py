@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -15,6 +16,12 @@ from linkmill.shared.version import version
 ROBOT_NAME = "linkmill"
 CONNECTIONS_PER_HOST = 2  # what RFC 2616 asked of clients, and a third of what browsers open
 CRAWL_INTERVAL = 0.1  # seconds between two pages of a host that states no Crawl-delay
+# Wikimedia allows 200 requests a minute to a client that gives its operator's contact, and 10 to others.
+_WIKIMEDIA_INTERVAL, _ANONYMOUS_INTERVAL = 0.3, 6.0
+_WIKIMEDIA = re.compile(
+    r"https?://([\w.-]+\.)?(wiki(pedia|voyage|news|books|quote|source|versity|data|media)|wiktionary|mediawiki)\.org(/|$)",
+    re.IGNORECASE,
+)
 
 
 def contact() -> str:
@@ -24,6 +31,13 @@ def contact() -> str:
 
 def user_agent() -> str:
     return f"{ROBOT_NAME}/{version()} (bot; {contact() or 'no contact given'})"
+
+
+def wikimedia_interval(api_url: str) -> float:
+    """The seconds to leave between two requests to a wiki's API: none, unless Wikimedia runs it."""
+    if not _WIKIMEDIA.match(api_url):
+        return 0.0
+    return _WIKIMEDIA_INTERVAL if contact() else _ANONYMOUS_INTERVAL
 
 
 def retry_after(response: Response) -> float | None:

@@ -7,13 +7,12 @@ from urllib.parse import quote, urljoin, urlsplit
 
 from linkmill.services.snippets.providers.answers import expecting, result
 from linkmill.services.snippets.providers.interface import Result
+from linkmill.services.snippets.providers.queries import as_words
 from linkmill.services.snippets.values import Entity
 from linkmill.shared.errors import UnavailableError
 from linkmill.shared.fetch import Fetcher, Request, without_credentials
-from linkmill.shared.fetch.politeness import contact
+from linkmill.shared.fetch.politeness import wikimedia_interval
 
-# Wikimedia allows 200 requests a minute to a client that gives its operator's contact, and 10 to others.
-_WIKIMEDIA_INTERVAL, _ANONYMOUS_INTERVAL = 0.3, 6.0
 _EDITIONS = {"nb": "no", "yue": "zh-yue", "nan": "zh-min-nan", "gsw": "als", "cmn": "zh", "fil": "tl", "iw": "he"}
 """The languages whose Wikipedia is not named by their tag."""
 _BUSY = ("ratelimited", "cirrussearch-too-busy-error")
@@ -29,12 +28,6 @@ def api_for(address: str, language: str) -> str:
     return address.replace("{language}", _EDITIONS.get(primary, primary))
 
 
-def interval_for(api: str) -> float:
-    if not api.partition("//")[2].partition("/")[0].endswith((".wikipedia.org", ".wikivoyage.org", ".wikinews.org")):
-        return 0.0
-    return _WIKIMEDIA_INTERVAL if contact() else _ANONYMOUS_INTERVAL
-
-
 @dataclass(frozen=True)
 class MediaWiki:
     name: str
@@ -46,9 +39,11 @@ class MediaWiki:
     def search(self, entity: Entity, query: str) -> list[Result]:
         api = api_for(self.address, entity.language)
         with expecting("a MediaWiki's api.php", api):
-            # Wikipedia searches titles and text at once, but MediaWiki's own engine must be asked for each.
-            first = self._ask(api, query, "nearmatch" if query == entity.name and not interval_for(api) else "text")
-            answers = [first] if first["what"] == "text" else [first, self._ask(api, query, "text")]
+            # Wikimedia's engine puts the page with the very title first. MediaWiki's own must be asked for it.
+            kinds = (
+                ["nearmatch", "text"] if query == as_words(entity.name) and not wikimedia_interval(api) else ["text"]
+            )
+            answers = [self._ask(api, query, kind) for kind in kinds]
             return [one for answer in answers for hit in answer["search"] for one in self._result(api, answer, hit)]
 
     def _ask(self, api: str, query: str, what: str) -> dict[str, Any]:
@@ -63,7 +58,7 @@ class MediaWiki:
             "srlimit": str(self.count),
             "srprop": "snippet",
         }
-        request = Request(api, params=params, trusted=True, robots=False, interval=interval_for(api))
+        request = Request(api, params=params, trusted=True, robots=False, interval=wikimedia_interval(api))
         answer = self.fetcher.fetch(request).json()
         for attempt in range(1, _ATTEMPTS):
             if answer.get("error", {}).get("code") in _BUSY:
@@ -72,7 +67,7 @@ class MediaWiki:
         if error := answer.get("error"):  # these come inside a 200
             cause = f"{error['code']}: {error.get('info', '')}"[:200]
             raise UnavailableError(f"{without_credentials(api)}: the wiki refused the search ({cause})")
-        return {**answer["query"], "what": what}
+        return dict(answer["query"])
 
     def _result(self, api: str, answer: dict[str, Any], hit: dict[str, Any]) -> list[Result]:
         site = answer["general"]

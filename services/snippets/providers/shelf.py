@@ -1,4 +1,4 @@
-"""A run's pages: each extracted once, as a Dask task, and kept on disk until an entity needs it."""
+"""A run's pages: each extracted once, in Dask tasks if they are many, and kept on disk until an entity needs it."""
 
 import os
 import pickle
@@ -35,7 +35,7 @@ class Source:
     is_cut: bool = False
     """The end is missing."""
     is_wanted: bool = False
-    """Extract it, whatever names it has."""
+    """Keep it, whatever names it has."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Extracted:
     keys: set[str]
     """Of the entities that it may name."""
     packed: bytes
-    """Empty if it was not worth extracting."""
+    """Empty if it names no entity."""
 
 
 def pack(page: Page) -> bytes:
@@ -70,7 +70,7 @@ def unpack(packed: bytes) -> Page:
 
 
 def extract_all(names: NameIndex | None, sources: Sequence[Source | Fault]) -> list[Extracted | Fault]:
-    """The task. With `names`, the costly step is spent only on pages that have one of them."""
+    """The task. With `names`, only the pages that have one of them are kept."""
     return [source if isinstance(source, Fault) else _extract(source, names) for source in sources]
 
 
@@ -89,8 +89,10 @@ def _extract(source: Source, names: NameIndex | None) -> Extracted | Fault:
 class Shelf:
     """Use it as a context manager. It tells the monitor of the pages that cannot be read, and counts them."""
 
-    def __init__(self, cluster: Cluster, monitor: Monitor[Any]) -> None:
-        self._cluster, self._monitor = cluster, monitor
+    def __init__(self, cluster: Cluster | None, monitor: Monitor[Any]) -> None:
+        """Without a cluster, the pages are extracted in this process."""
+        self._map = cluster.map if cluster else map
+        self._monitor = monitor
         self._places: dict[str, tuple[int, int]] = {}
         self._size = 0
         self.seen: set[str] = set()
@@ -123,7 +125,7 @@ class Shelf:
         """Returns the entities that each page may name. A later source replaces an earlier one of its address."""
         marked = (replace(one, is_wanted=one.url in wanted) if isinstance(one, Source) else one for one in sources)
         keys = {}
-        for outcomes in self._cluster.map(partial(extract_all, names), _batches(self._counted(marked, total))):
+        for outcomes in self._map(partial(extract_all, names), _batches(self._counted(marked, total))):
             for outcome in outcomes:
                 if isinstance(outcome, Extracted):
                     self._keep(outcome)
