@@ -1,3 +1,5 @@
+from .evaluation.job import Evaluation, evaluate
+from .evaluation.measures import Measures
 from .histories.answers import (
     CellHistory,
     ObjectHistory,
@@ -21,14 +23,17 @@ from .histories.reading import (
 )
 from .job import track
 from .results import InstanceRow, Stay, TrackedObject, TrackedPage, TrackSummary
-from .settings import METHODS, SOURCES, TrackSettings
+from .settings import METHODS, RESOLUTIONS, SOURCES, TrackSettings
 from .sources.access import WebAccess
 
 __all__ = [
     "METHODS",
+    "RESOLUTIONS",
     "SOURCES",
     "CellHistory",
+    "Evaluation",
     "InstanceRow",
+    "Measures",
     "ObjectHistory",
     "ObjectKeys",
     "ObjectVersion",
@@ -45,6 +50,7 @@ __all__ = [
     "cell_history",
     "cell_volatility",
     "diff_versions",
+    "evaluate",
     "follow_changes",
     "list_objects",
     "list_pages",

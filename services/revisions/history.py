@@ -82,7 +82,7 @@ def update_history(stored: History, snapshots: Iterable[Snapshot], settings: Tra
     They are if all are new and newer, and the settings are the same. Otherwise all revisions are matched again.
     """
     known = stored.by_id()
-    news = [one for one in _merged(snapshots) if is_news(one.revision, known.get(one.revision.id))]
+    news = [one for one in in_order(snapshots) if is_news(one.revision, known.get(one.revision.id))]
     is_continued = stored.matching == settings.matching and all(
         one.revision.id not in known
         and (one.is_hidden or not stored.revisions or one.revision.order > stored.revisions[-1].order)
@@ -91,16 +91,20 @@ def update_history(stored: History, snapshots: Iterable[Snapshot], settings: Tra
     if is_continued:
         return _appended(stored, news, settings), True
     empty = History(stored.context, [], [], [], settings.matching)
-    return _appended(empty, _merged([*stored.snapshots(), *news]), settings), False
+    return _appended(empty, in_order([*stored.snapshots(), *news]), settings), False
 
 
-def _merged(snapshots: Iterable[Snapshot]) -> list[Snapshot]:
+def in_order(snapshots: Iterable[Snapshot]) -> list[Snapshot]:
     """One for each revision, oldest first."""
     by_id: dict[str, Snapshot] = {}
     for snapshot in snapshots:
         earlier = by_id.get(snapshot.revision.id)
         by_id[snapshot.revision.id] = earlier.merged(snapshot) if earlier else snapshot
     return sorted(by_id.values(), key=lambda snapshot: snapshot.revision.order)
+
+
+def of_kind(snapshot: Snapshot, kind: Kind) -> list[Instance]:
+    return [instance for instance in snapshot.instances if instance.content.kind == kind]
 
 
 def _appended(history: History, snapshots: Sequence[Snapshot], settings: TrackSettings) -> History:
@@ -111,7 +115,7 @@ def _appended(history: History, snapshots: Sequence[Snapshot], settings: TrackSe
             shown.append(snapshot.following(shown[-1].instances if shown else before))
     objects = []
     for kind in KINDS:
-        timeline = [[found for found in snapshot.instances if found.content.kind == kind] for snapshot in shown]
+        timeline = [of_kind(snapshot, kind) for snapshot in shown]
         chains = [chain for chain in history.objects if chain.kind == kind]
         if any(timeline) or (timeline and chains):
             chains = _followed(chains, len(history.revisions), timeline, Follower(kind, settings))

@@ -7,6 +7,9 @@ from linkmill.shared.errors import InputError
 
 Method = Literal["combined", "paper", "position", "schema"]
 METHODS: tuple[Method, ...] = get_args(Method)
+Resolution = Literal["edit", "day", "month", "year"]
+RESOLUTIONS: tuple[Resolution, ...] = get_args(Resolution)
+"""How far an evaluation can thin a history."""
 Source = Literal["auto", "wiki", "ckan", "archive"]
 SOURCES: tuple[Source, ...] = get_args(Source)
 MAX_WINDOW = 100

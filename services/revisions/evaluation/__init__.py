@@ -1,0 +1,1 @@
+"""Score matching methods against known identities (the paper's section V-B)."""
