@@ -73,8 +73,8 @@ class _Served:
     def _admit(self, context: Context) -> Caller:
         if context.peer().startswith("unix"):  # only those who may write the store's folder reach its socket
             return Caller()
-        given = next((value for key, value in context.invocation_metadata() or () if key == "authorization"), None)
-        return self.hosting.tokens.admit(given and str(given), self.method.need, self.method.method.name)
+        given = next((str(value) for key, value in context.invocation_metadata() or () if key == "authorization"), None)
+        return self.hosting.tokens.admit(given, self.method.need, self.method.method.name)
 
     def _function(self, caller: Caller, terms: Terms | None = None) -> Callable[..., Any]:
         store = self.hosting.store.on_terms(terms or Terms(), agent=caller.name)

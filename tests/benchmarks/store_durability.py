@@ -85,8 +85,8 @@ def small_writes(folder, count):
                 if number % (count // 4) == 0:
                     sizes = {path.stat().st_ino: path.stat().st_size for path in (folder / "small").rglob("*")}
                     print(
-                        f"after {number} writes: {sum(sizes.values()) / 2**20:.1f} MiB on disk, {process.num_fds()} open"
-                        f" files, median {1000 * statistics.median(seconds[-count // 4 :]):.0f} ms"
+                        f"after {number} writes: {sum(sizes.values()) / 2**20:.1f} MiB on disk,"
+                        f" {process.num_fds()} open files, median {1000 * statistics.median(seconds[-count // 4 :]):.0f} ms"
                     )
 
 

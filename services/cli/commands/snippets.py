@@ -1,7 +1,7 @@
 """`linkmill snippets`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ import click
 from linkmill.services import snippets
 from linkmill.services.cli.commands.harvest import encoder_option
 from linkmill.services.cli.editor import ask
-from linkmill.services.cli.options import PATH, Where, out_option, where_options
+from linkmill.services.cli.options import PATH, Command, Where, out_option, where_options
 from linkmill.services.cli.output import ending_of, replacing
 from linkmill.services.cli.terminal import print_table, say, suggest
 from linkmill.services.snippets.editorial.values import (
@@ -183,7 +183,7 @@ def sheet(file: Path, entities: tuple[str, ...], where: Where) -> None:
     suggest(f"linkmill snippets judge {file} --judge NAME{where.flags()}")
 
 
-def _answer_option(question: str, text: str) -> Any:
+def _answer_option(question: str, text: str) -> Callable[[Command], Command]:
     return click.option(f"--{question}", type=click.Choice(get_args(Answer)), help=text)
 
 

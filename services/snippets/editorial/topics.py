@@ -31,7 +31,7 @@ def by_topic(entity: Entity, best_first: Sequence[Snippet]) -> list[ListedSnippe
         )
         for place, group in enumerate(clustering.fit_predict(distances)):
             groups[group].append(place)
-    topics = {}
+    topics: dict[int, str] = {}
     for places in groups.values():
         counts = Counter(word for place in places for word in terms[place])
         spellings = {word: spelling for place in places for word, spelling in terms[place].items()}

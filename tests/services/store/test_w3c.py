@@ -104,7 +104,7 @@ def test_every_query_test_that_bare_oxigraph_passes_is_passed(suites, http):
 
 
 def test_the_protocol_tests_pass(suites, http):
-    """But for those whose names start with `update`: they need an endpoint that takes updates, and this one is read-only."""
+    """But for those named `update...`, which need an endpoint that is not read-only."""
     tests = [entry for entry in entries(suites / "protocol" / "manifest.ttl") if "/update" not in entry.name]
     assert len(tests) == 27
     for entry in tests:
