@@ -8,7 +8,6 @@ _NUMBER = re.compile(r"([-+]?(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|[.,]?\d+)(?:[.,]\
 # Groups of three, then perhaps decimals. One dot before three digits fits neither: 1.250 is read both ways.
 _ENGLISH = re.compile(r"([-+]?)([1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.(\d+))?")
 _CONTINENTAL = re.compile(r"([-+]?)([1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,(\d+))?")
-_FORMS = (_ENGLISH, _CONTINENTAL)
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 _MEANINGFUL = "%‰#&*/?@†‡"  # Unicode counts these as punctuation
@@ -32,8 +31,8 @@ def is_amount(text: str) -> bool:
     >>> [is_amount(text) for text in ("EUR 4.20", "1,250,000", "2024", "31.01.2024")]
     [True, True, False, False]
     """
-    numbers = [number.replace(" ", "") for number in _NUMBER.findall(text)] if is_figure(text) else []
-    return len(numbers) == 1 and not numbers[0].isdigit() and any(form.fullmatch(numbers[0]) for form in _FORMS)
+    numbers = _NUMBER.findall(text) if is_figure(text) else []
+    return len(numbers) == 1 and not numbers[0].isdigit() and _parts(numbers[0]) is not None
 
 
 def same_value(old: str, new: str) -> bool:
@@ -62,9 +61,13 @@ def _is_read(character: str) -> bool:
     return character in _MEANINGFUL or unicodedata.category(character)[0] not in "PZ"
 
 
+def _parts(number: str) -> re.Match[str] | None:
+    number = re.sub("[ '’]", "", number)
+    return _ENGLISH.fullmatch(number) or _CONTINENTAL.fullmatch(number)
+
+
 def _number(text: str) -> str:
-    text = re.sub("[ '’]", "", text)
-    found = _ENGLISH.fullmatch(text) or _CONTINENTAL.fullmatch(text)
+    found = _parts(text)
     if not found or _AMBIGUOUS.fullmatch(text):
         return text
     sign, whole, decimals = found.groups("")
