@@ -30,7 +30,7 @@ _COMMENTS = re.compile("comment(?!ary)|kommentar|disqus|respond")
 _ASIDE = re.compile(
     "related|recommend|shar(e|ing)|social|sidebar|widget|caption|credit|byline|author|footer|subscri|signup|popular"
     "|trending|gallery|navigation|modal|popup|copyright|disclaimer|outbrain|taboola"
-    "|(?<![a-z])(meta|tags?|date|nav|menu|bio|more|rail)(?![a-z])"
+    "|(?<![a-z])(references|hatnote|meta|tags?|date|nav|menu|bio|more|rail)(?![a-z])"
 )
 # Blog engines put a post's topics among its classes, and a page builder calls every paragraph a widget.
 _NO_HINT = re.compile(r"(?<!\S)(tag|category|has|with|no|elementor)[-_]\S*")
@@ -46,6 +46,8 @@ class Role(Enum):
     COMMENTS = auto()
     ASIDE = auto()
     """Such as a caption, a byline or a list of other articles."""
+    CONTENT = auto()
+    """A wiki's article, whose many links would make one of its sections look better than the whole."""
     UNKNOWN = auto()
 
 
@@ -74,6 +76,8 @@ def role_of(tag: str, names: str) -> Role:
     """`names` are the element's classes, id and ARIA role."""
     if tag in ("body", "main"):
         return Role.UNKNOWN
+    if "mw-content-text" in names:
+        return Role.CONTENT
     hints = _NO_HINT.sub("", names.lower())
     if tag in ("aside", "footer") or _FURNITURE.search(hints):
         return Role.FURNITURE
@@ -108,10 +112,7 @@ def main_content(runs: Sequence[Run], sections: Sequence[Section], known: Sequen
     """The places of the runs that make it up."""
     if not runs:
         return set()
-    before = [0.0, *accumulate(map(_worth, runs, known))]
-    best = max(before[one.end] - before[one.start] for one in sections)
-    good = (one for one in sections if before[one.end] - before[one.start] >= min(best, _NEARLY_BEST * best))
-    chosen = min(good, key=lambda one: one.end - one.start)
+    chosen = next((one for one in sections if one.role is Role.CONTENT), None) or _best(runs, sections, known)
     places, seen = [], set()
     for place in range(chosen.start, chosen.end):
         run = runs[place]
@@ -120,6 +121,13 @@ def main_content(runs: Sequence[Run], sections: Sequence[Section], known: Sequen
             if len(run.text) > _PARAGRAPH_CHARACTERS:  # many pages hold their text twice, for two sizes of screen
                 seen.add(run.text)
     return set(_trimmed(places, runs))
+
+
+def _best(runs: Sequence[Run], sections: Sequence[Section], known: Sequence[Role]) -> Section:
+    before = [0.0, *accumulate(map(_worth, runs, known))]
+    best = max(before[one.end] - before[one.start] for one in sections)
+    good = (one for one in sections if before[one.end] - before[one.start] >= min(best, _NEARLY_BEST * best))
+    return min(good, key=lambda one: one.end - one.start)
 
 
 def _worth(run: Run, role: Role) -> float:

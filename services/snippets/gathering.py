@@ -19,6 +19,7 @@ from linkmill.shared.cluster import Cluster
 from linkmill.shared.errors import InputError
 from linkmill.shared.inputs import Input
 from linkmill.shared.monitor import Monitor
+from linkmill.shared.warc import is_warc
 
 FRESH_SECONDS = 600.0
 """An editor who tries another description soon after is served from the cache. A refresh always asks the server."""
@@ -109,7 +110,8 @@ def open_gatherer(plan: Plan, base_iri: str, cluster: Cluster | None, monitor: M
 
 def _shelve(plan: Plan, pages: Input, base_iri: str, shelf: Shelf, names: NameIndex) -> dict[str, set[str]]:
     quoted = {url for target in plan.targets for url in target.sources}
-    keys = shelf.add(saved_pages(pages, base_iri), len(pages.files) if pages.is_folder else None, names, quoted)
+    total = None if any(map(is_warc, pages.files)) else len(pages.files)
+    keys = shelf.add(saved_pages(pages, base_iri), total, names, quoted)
     if not keys:
         cause = next((f" ({fault.message})" for fault in shelf.faults.values()), "")
         raise InputError(f"{pages.shown}: no page can be read{cause}; --pages takes HTML, plain text, PDF and WARC")
@@ -122,7 +124,10 @@ def _open_web(
     # A harvest of saved pages is spared the import of the HTTP client.
     from linkmill.services.snippets.providers.web import fetched_pages, open_providers
     from linkmill.shared.fetch import Fetcher
+    from linkmill.shared.fetch.politeness import contact
 
+    if "wikipedia" in plan.providers and len(plan.targets) > 1 and not contact():
+        monitor.note("Wikipedia allows 10 searches a minute; set LINKMILL_CONTACT to your e-mail address for 200")
     fetcher = stack.enter_context(Fetcher(monitor, allowed_hosts=plan.access.allowed_hosts))
     providers = open_providers(plan.providers, plan.access, fetcher, plan.settings.results, names, monitor.note)
     if plan.settings.reads_summaries:

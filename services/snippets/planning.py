@@ -126,7 +126,8 @@ def _completed(
 ) -> tuple[list[Entity], dict[str, frozenset[str]]]:
     if settings.replace:
         return list(given), {}
-    listed, sources = [], {}
+    listed: list[Entity] = []
+    sources: dict[str, frozenset[str]] = {}
     for batch in batched(given):
         dossiers = read_dossiers(store, batch)
         listed += [complete(one, dossiers[one.key].entity) if one.key in dossiers else one for one in batch]

@@ -1,13 +1,13 @@
 """`linkmill harvest`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, replace
 from itertools import groupby, islice
 from os.path import isdir, isfile
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,6 +15,7 @@ from linkmill.services import snippets
 from linkmill.services.cli.jobs import finish, run_job
 from linkmill.services.cli.options import (
     PATH,
+    Command,
     Where,
     allow_host_option,
     job_options,
@@ -31,6 +32,9 @@ from linkmill.services.snippets.values import DEFAULT_ENCODER, ENCODERS, METHODS
 from linkmill.shared.inputs import Input, read_input
 from linkmill.shared.monitor import Monitor, Report
 
+if TYPE_CHECKING:
+    from linkmill.shared.rpc.channel import Server
+
 SHOWN_SNIPPETS = 10
 _ADDRESSES = ("mediawiki", "searxng", "mastodon", "feed")
 # "AC/DC" and "Amazon.com" are names.
@@ -44,7 +48,7 @@ encoder_option = click.option(
 )
 
 
-def _address_option(name: str, text: str, *, multiple: bool = False) -> Any:
+def _address_option(name: str, text: str, *, multiple: bool = False) -> Callable[[Command], Command]:
     return click.option(f"--{name}", metavar="URL", envvar=f"LINKMILL_{name.upper()}", multiple=multiple, help=text)
 
 
@@ -137,7 +141,7 @@ def command(
         providers.choose(provider)  # fails before a store is made
     ending = ending_of(out, SNIPPET_ENDINGS) if out else ""
 
-    def remote(server: str, monitor: Monitor[Snippet]) -> Report[Snippet, HarvestSummary]:
+    def remote(server: "Server", monitor: Monitor[Snippet]) -> Report[Snippet, HarvestSummary]:
         from linkmill.services.snippets.rpc import HARVEST, HarvestCall
         from linkmill.shared.rpc.job_client import call_job
 

@@ -37,7 +37,7 @@ class Feed:
         try:
             response = self._fetcher.fetch(Request(self._address, trusted=True, robots=False, fresh_for=0))
         except FetchError as error:
-            return str(error)
+            return f"{error.url.partition('?')[0]}: {error.cause}"
         shown = response.url.partition("?")[0]  # a private feed's key may have any name
         # A stream, since feedparser would take bytes for the name of a file.
         feed = feedparser.parse(
@@ -49,7 +49,7 @@ class Feed:
         is_broken = feed.bozo and not isinstance(feed.bozo_exception, feedparser.ThingsNobodyCaresAboutButMe)
         if not feed.entries and (is_broken or not feed.get("version")):
             return f"{shown}: this is not an RSS or Atom feed; check the address"
-        results = defaultdict(list)
+        results: dict[str, list[Result]] = defaultdict(list)
         for entry in sorted(feed.entries, key=_date, reverse=True):
             title, summary = _html(entry.get("title_detail")), _html(entry.get("summary_detail"))
             content = " ".join(map(_html, entry.get("content", ())))

@@ -28,7 +28,7 @@ def api_for(address: str, language: str) -> str:
     return address.replace("{language}", _EDITIONS.get(primary, primary))
 
 
-@dataclass(frozen=True)
+@dataclass
 class MediaWiki:
     name: str
     address: str

@@ -102,3 +102,10 @@ def test_main_content_leaves_out_menus_captions_and_comments_longer_than_the_art
 def test_any_markup_keeps_all_its_text_in_order(pieces):
     html = "".join(f"w{number}." if piece == "w" else piece for number, piece in enumerate(pieces))
     assert re.findall(r"\d+", " ".join(blocks(f"<body>{html}"))) == re.findall(r"(?<=w)\d+", html)
+
+
+def test_all_the_prose_of_a_wiki_article_is_main_content_whatever_its_lists_of_links():
+    links = "<li><a href=/x>A person from this town</a>" * 50
+    html = f"<div id=mw-content-text><section><p>{PORT}</section><section><p>{REGATTA}</section><ul>{links}</ul></div>"
+    found = pages.parse(html.encode(), "page", is_html=True).blocks
+    assert [block.text for block in found if block.is_main] == [PORT, REGATTA]
