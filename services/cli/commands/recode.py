@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 ENDINGS = (".csv", ".tsv", ".xlsx")
 SHOWN_CODES = 10
 UNRESOLVED = {
-    "ambiguous": "Ambiguous, with several links; reject the wrong ones with `linkmill review`",
+    "ambiguous": "Ambiguous, with several links; split their rows, or keep one link with `linkmill review`",
     "unlinked": "Unlinked; add their links with `linkmill review`",
     "unknown": "Not in the list",
 }

@@ -9,9 +9,9 @@ from linkmill.services.linker.codelists.cells import MOSTLY, Column, column_name
 from linkmill.services.linker.codelists.concepts import Reading, some
 from linkmill.services.linker.codelists.headings import CODE_WORDS, LABEL_WORDS, mentions, words_of
 from linkmill.services.linker.codelists.language import language_in_heading, language_tag, speaks
-from linkmill.services.linker.codelists.levels import find_levels
+from linkmill.services.linker.codelists.levels import find_levels, paths_of
 from linkmill.shared.errors import InputError
-from linkmill.shared.tabular import Table
+from linkmill.shared.tabular import Table, heading_key
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,8 @@ def find_columns(table: Table, reading: Reading, declared: Declared) -> Columns:
     parent_like = finder.take(finder.headed(headings.PARENT_WORDS))
     depths = finder.take([each for each in finder.headed(headings.DEPTH_WORDS) if finder.counts_levels(each)])
     if not codes:
-        codes = finder.take(find_levels([each for each in finder.free if not each.is_wordy and not each.holds_amounts]))
-    if not codes:
-        finder.refuse_budget(language)
+        codes = finder.levels()
+        finder.refuse_budget(codes, language)
     label = finder.only(labels, "label") if labels else finder.label()
     codes = codes or finder.code(parents or parent_like, language)
     keys = codes[0] if codes else label
@@ -142,7 +141,15 @@ class _Finder:
         is_small = all(value.isdecimal() and len(value) == 1 for value in column.values)
         return is_small and len(column.filled) == len(column.cells) and len(words_of(column.heading)) == 1
 
-    def refuse_budget(self, language: Column | None) -> None:
+    def levels(self) -> list[Column]:
+        """Beside a column that is headed just "code", one with gaps is rather a year of expiry than a level."""
+        if any(heading_key(column.heading) in CODE_WORDS[0] for column in self.free):
+            return []
+        return self.take(find_levels([each for each in self.free if not each.is_wordy and not each.holds_amounts]))
+
+    def refuse_budget(self, levels: Sequence[Column], language: Column | None) -> None:
+        if levels and len(set(paths_of(levels))) >= MOSTLY * len(self.table.rows):
+            return
         amounts = [column for column in self.free if column.holds_amounts]
         if amounts and not self._distinct([column for column in self.free if column not in amounts], language):
             role = self.reading.role
@@ -158,7 +165,8 @@ class _Finder:
         wordy = [column for column in free if column.is_wordy]
         long = [column for column in wordy if not mentions(column.heading, headings.SHORT_WORDS)]
         found = self._best(long, LABEL_WORDS) or self._best(wordy, LABEL_WORDS) or self._best(free, LABEL_WORDS[:1])
-        found = found or [column for column in wordy if not self._best([column], CODE_WORDS)]
+        uncoded = [column for column in wordy if not self._best([column], CODE_WORDS)]
+        found = found or [column for column in uncoded if not self._holds_mnemonics(column)] or uncoded
         if wanted := self.reading.settings.language:
             spoken = [column for column in wordy if speaks(self.languages[column], wanted)]
             found = [column for column in found if column in spoken] or self._best(spoken, LABEL_WORDS) or found
@@ -171,6 +179,7 @@ class _Finder:
         distinct = self._distinct(free, language)
         found = self._best(distinct, CODE_WORDS[:1]) or self._best(free, CODE_WORDS[:1])
         found = found or self._best(distinct, CODE_WORDS) or [column for column in distinct if not column.is_wordy]
+        found = found or [column for column in distinct if self._holds_mnemonics(column)]
         found = [column for column in found if any(_refers_to(parent, column) for parent in parents)] or found
         # Two lists in one file share their codes, and a list of labels alone may come with synonyms and notes.
         others = [column for column in free if not column.is_wordy and len(column.values) > 1]
@@ -223,6 +232,11 @@ class _Finder:
             raise self._error(f"this does not look like a code list: no column could be the {role}", self.columns, role)
         return self.take(found)[0]
 
+    def _holds_mnemonics(self, column: Column) -> bool:
+        """Codes such as "de" or "gas-oil"."""
+        is_explained = self.languages[column] or mentions(column.heading, headings.SYNONYM_WORDS | headings.NOTE_WORDS)
+        return not is_explained and all(value.islower() and " " not in value for value in column.values)
+
     def _stem(self, column: Column) -> list[str]:
         words = words_of(column.heading)
         return words[:-1] if language_in_heading(words) else words
@@ -240,4 +254,6 @@ class _Finder:
 
     def _error(self, cause: str, columns: Sequence[Column], role: str) -> InputError:
         flag = f"--{self.reading.role}-{role}"
+        if role == "label" and all(self.languages[column] for column in columns):
+            flag += f" or --{self.reading.role}-language"
         return InputError(f"{self.table.shown}: {cause} ({_names(columns)}); choose one with {flag}")

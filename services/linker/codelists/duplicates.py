@@ -66,8 +66,8 @@ def _clashes(by_key: dict[str, list[Concept]]) -> dict[str, list[Concept]]:
     """The groups that have different labels in one language."""
 
     def clash(group: list[Concept]) -> bool:
-        labels = {row.preferred_labels[0] for row in group if row.label}
-        return len({label.language for label in labels}) < len(labels)
+        labels = {(row.preferred_labels[0].language, row.label.casefold()) for row in group if row.label}
+        return len(dict(labels)) < len(labels)
 
     return {key: group for key, group in by_key.items() if len(group) > 1 and clash(group)}
 

@@ -13,33 +13,40 @@ MAX_LEVELS = 12  # above any published classification; it bounds the search in a
 
 
 def find_levels(columns: Sequence[Column]) -> list[Column]:
-    """The columns of the levels, if together they tell more rows apart than any one column does; else none.
-
-    Each further level must hang below rows that end above it. The top level stands right before a column with
-    gaps, so that a column of years or of lists in front of it is not taken for a level.
-    """
+    """The columns of the levels, from the top, if they tell more rows apart than any one column does; else none."""
     varied = [column for column in columns if len(column.values) > 1 or _has_gaps(column)][: 2 * MAX_LEVELS]
-    if len(varied) < 2 or not any(map(_has_gaps, varied)):
+    used = {column: _used_rows(column) for column in varied if _has_gaps(column)}
+    if not used:
         return []
-    best, most = [], max(len(column.values) for column in varied)
-    for start in range(len(varied) - 1):
-        if not _has_gaps(varied[start + 1]):
-            continue
-        levels, known = [varied[start]], len(varied[start].values)
-        for column in filter(_has_gaps, varied[start + 1 :]):
-            paths = set(paths_of([*levels, column])) - {()}
-            if len(paths) > known and _hang_together(paths, len(levels) + 1):
-                levels, known = [*levels, column], len(paths)
-        if known > most:
-            best, most = levels, known
-    return best
+    lower = sorted(used, key=lambda column: sum(used[column] < rows for rows in used.values()))
+    # A column of years or of lists also has a part in every row, but does not tell the top rows apart.
+    chains = (_chain(top, lower) for top in varied if top not in used)
+    whole = sorted((each for each in chains if len(each) > 1), key=lambda each: _count(each, depth=1))[-1:]
+    chains = (_chain(top, lower[start + 1 :]) for start, top in enumerate(lower))
+    best = max([*whole, *chains], key=_count)
+    return best if _count(best) > max(len(column.values) for column in varied) else []
+
+
+def _chain(top: Column, lower: Sequence[Column]) -> list[Column]:
+    """Each further level must hang below rows that end above it."""
+    levels = [top]
+    for column in lower:
+        paths = set(paths_of([*levels, column]))
+        deepest = [path for path in paths if len(path) > len(levels)]
+        if deepest and sum(path[:-1] in paths for path in deepest) >= MOSTLY * len(deepest):
+            levels.append(column)
+    return levels
+
+
+def _count(levels: Sequence[Column], depth: int | None = None) -> int:
+    return len({path for path in paths_of(levels) if path and depth in (None, len(path))})
 
 
 def paths_of(levels: Sequence[Column]) -> list[Path]:
     """A row may repeat the parts above its own, or leave them to the rows before it. Zeros may stand for no part."""
     fills_with_zeros = all(len(level.filled) == len(level.cells) for level in levels)
     paths, above = [], tuple[str, ...]()
-    for cells in zip(*(level.cells for level in levels), strict=True):
+    for cells in zip(*map(_parts, levels), strict=True):
         parts = list(cells)
         while parts and (not parts[-1] or (fills_with_zeros and len(parts) > 1 and not parts[-1].strip("0"))):
             parts.pop()
@@ -70,9 +77,15 @@ def _has_gaps(column: Column) -> bool:
     return len(column.filled) < len(column.cells) or (bool(zeros) and zeros[-1] - zeros[0] >= len(zeros))
 
 
-def _hang_together(paths: set[Path], depth: int) -> bool:
-    deepest = [path for path in paths if len(path) == depth]
-    return bool(deepest) and sum(path[:-1] in paths for path in deepest) >= MOSTLY * len(deepest)
+def _used_rows(column: Column) -> set[int]:
+    filling = "0" if len(column.filled) == len(column.cells) else ""
+    return {row for row, cell in enumerate(column.cells) if cell.strip(filling)}
+
+
+def _parts(level: Column) -> Sequence[str]:
+    """pandas writes a column of whole numbers as 11.0 if it has gaps."""
+    is_floated = all(value.endswith(".0") for value in level.values) and len(level.filled) < len(level.cells)
+    return [cell.removesuffix(".0") for cell in level.cells] if is_floated else level.cells
 
 
 def _with_leading_zeros(paths: set[Path]) -> dict[Path, str]:

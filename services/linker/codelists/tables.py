@@ -14,7 +14,7 @@ from linkmill.services.linker.codelists.rows import filtered, read_rows
 from linkmill.shared.errors import InputError
 from linkmill.shared.tabular import Table
 
-NO_PARENT = ("", "-", "0", "-1", "null", "none", "root")  # unless the list has such a code
+NO_PARENT = ("-", "0", "-1", "na", "nan", "none", "null", "root")  # unless the list has such a code
 
 
 def read_spreadsheet(reading: Reading) -> Contents:
@@ -93,10 +93,15 @@ def _keys_and_parents(columns: Columns, places: list[str], reading: Reading) -> 
         parents = [""] * len(keys)
     if columns.parent:
         known = dict(zip(columns.parent_keys.cells if columns.parent_keys else keys, keys, strict=True))
-        parents = [
-            known.get(cell, "" if cell.lower() in NO_PARENT else cell) for cell in map(_tidy, columns.parent.cells)
-        ]
+        parents = [_parent(_tidy(cell), known) for cell in columns.parent.cells]
     return keys, parents
+
+
+def _parent(cell: str, known: dict[str, str]) -> str:
+    """pandas writes a column of whole numbers as 11.0 if it has gaps, as the parents have."""
+    if not cell:
+        return ""
+    return known.get(cell) or known.get(cell.removesuffix(".0")) or ("" if cell.lower() in NO_PARENT else cell)
 
 
 def _tell_of_gaps(rows: Sequence[Concept], columns: Columns, reading: Reading) -> None:

@@ -32,6 +32,8 @@ def read(tmp_path):
     "text",
     [
         "year,a,b,c,text\n9,1,,,Food\n9,1,11,,Fruit\n9,1,11,111,Apples\n9,1,12,,Nuts\n9,2,,,Fuel\n9,2,21,,Coal\n",
+        "c,a,text,b\n,1,Food,\n,1,Fruit,11.0\n111.0,1,Apples,11.0\n,1,Nuts,12.0\n,2,Fuel,\n,2,Coal,21.0\n",
+        "code,label,parent\n1,Food,NA\n11,Fruit,1.0\n111,Apples,11.0\n12,Nuts,1.0\n2,Fuel,NA\n21,Coal,2.0\n",
         "a,b,c,text\n1,,,Food\n,11,,Fruit\n,,111,Apples\n,12,,Nuts\n2,,,Fuel\n,21,,Coal\n",
         "a,b,c,text\n2,21,,Coal\n1,11,111,Apples\n1,12,,Nuts\n2,,,Fuel\n1,11,,Fruit\n1,,,Food\n",
         "id,code,label,parent_id\n70,1,Food,0\n71,11,Fruit,70\n72,111,Apples,71\n73,12,Nuts,70\n74,2,Fuel,0\n75,21,Coal,74\n",
@@ -140,3 +142,12 @@ def test_a_budget_is_told_by_its_content_and_gives_its_list_to_flags(read):
     with pytest.raises(InputError, match='a budget or other data, not a code list: "z" holds amounts'):
         read(text)
     assert outline(read(text, code="x", label="y")[0]) == [("10", "Wages"), ("20", "Goods"), ("30", "Rent")]
+
+
+def test_words_in_lower_case_can_be_codes(read):
+    assert outline(read("iso,country\nde,Germany\nfr,France\n")[0]) == [("de", "Germany"), ("fr", "France")]
+
+
+def test_a_year_of_expiry_is_no_level(read):
+    with pytest.raises(InputError, match=r'"1" \(row 2 and row 3\)'):
+        read("code,label,until\n1,Fruit,2019\n1,Fruit and nuts,\n2,Fish,\n3,Meat,\n")

@@ -1,5 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
+from linkmill.services.linker import LinkSettings, link
+from linkmill.services.linker.codelists.stored import read_stored_list
+from linkmill.services.linker.stored import find_scheme
 from linkmill.shared.errors import InputError
 from tests.services.linker.lists import read_path
 
@@ -90,3 +95,20 @@ def test_lost_zeros_are_named_with_their_rows_and_given_back(published):
 )
 def test_two_editions_of_a_list_have_the_same_codes_and_hierarchy(published, name, other):
     assert outline(read_path(published / name)[0]) == outline(read_path(published / other)[0])
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "aragon/2013/raw/Estructura Organica.csv",
+        "other/main-activity.gc",
+        "skos/stakod-greek.ttl",
+        "thessaloniki/codelist/budget-thessaloniki-expenditure-codelist-2015.ttl",
+    ],
+)
+def test_a_list_comes_back_from_the_store_as_it_went_in(published, store, name):
+    report = link(published / name, published / "other/sdmx-codelist.xml", store, LinkSettings(encoder="none"))
+    stored = read_stored_list(store, find_scheme(store, report.summary.source.name))
+    read, _ = read_path(published / name)
+    assert [replace(each, place="") for each in stored.concepts] == [replace(each, place="") for each in read.concepts]
+    assert (stored.name, stored.language) == (read.name, read.language)
