@@ -8,11 +8,10 @@ from linkmill.services.snippets.markup import Block
 from linkmill.services.snippets.pages import Page
 from linkmill.services.snippets.text.languages import language
 from linkmill.services.snippets.text.mentions import Mentions
-from linkmill.services.snippets.text.sentences import Sentence, split
+from linkmill.services.snippets.text.sentences import MOST_SENTENCES, Sentence, split
 from linkmill.services.snippets.text.words import folded_words, terms
 from linkmill.services.snippets.values import Entity
 
-MOST_SENTENCES = 3
 # A passage takes no further sentence past this length, about four lines.
 _LONGEST_PASSAGE = 450
 # A heading is the name and little else: "Dr Marie Curie, physicist".
@@ -102,7 +101,8 @@ class _Follower:
     def last(self, sentences: Sequence[Sentence], first: int, last: int) -> int:
         """Where a passage ends that has these sentences so far."""
         for following in sentences[last + 1 : first + MOST_SENTENCES]:
-            if not self.goes_on(following) or following.end - sentences[first].start > _LONGEST_PASSAGE:
+            is_short = following.end - sentences[first].start <= _LONGEST_PASSAGE
+            if not (is_short and self.goes_on(following) and _are_few(sentences[first : last + 2])):
                 break
             last += 1
         return last
@@ -125,9 +125,15 @@ def _naming(entity: Entity, reading: Reading, part: Sequence[Block]) -> Iterator
             first = place - sentence.looks_back
             if first < free or not sentences[first].is_quotable or sentences[first].looks_back:
                 continue
+            if not _are_few(sentences[first : place + 1]):
+                continue
             last = follower.last(sentences, first, place)
             free = last + 1
             yield text[sentences[first].start : sentences[last].end]
+
+
+def _are_few(sentences: Sequence[Sentence]) -> bool:
+    return sum(sentence.parts for sentence in sentences) <= MOST_SENTENCES
 
 
 def _says_he_or_she(sentences: Sequence[Sentence], mentions: Mentions) -> bool:

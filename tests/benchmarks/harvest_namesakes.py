@@ -4,7 +4,7 @@
 
 Eight biographies or travel guides of GUM get one name, and are cut into pages. As in search results, the bearers
 have very different numbers of pages, pages differ in length, and pages of one site share text that is about no one.
-An entity's description is the opening of its text, long or short, which is left out of the pages.
+An entity's description is the opening of its text, long or short.
 """
 
 import random
@@ -27,6 +27,7 @@ NAME = "Zorblat"
 PAGES_PER_BEARER = (12, 6, 4, 3, 2, 2, 1, 1)
 DESCRIPTION_WORDS = (15, 40)
 PAGE_WORDS = (60, 120, 240)
+LEAD_WORDS, INTRODUCTION_WORDS = 60, 12
 SITES, SITE_WORDS = 20, 30
 TRIALS = 100
 ALTERNATIVES = {
@@ -47,11 +48,13 @@ def texts_by_concept(documents):
 
 
 def pages_of(bearer, text, count, sites, chance):
-    """Overlapping pieces, since real pages on one subject repeat each other. A URL starts with the bearer's number."""
+    """Each has a few words of the lead, as a real page says whom it means. A URL starts with the bearer's number."""
     for number in range(count):
         length = chance.choice(PAGE_WORDS)
         start = chance.randrange(max(DESCRIPTION_WORDS), len(text) - length)
-        blocks = (Block(" ".join(text[start : start + length])), Block(chance.choice(sites), is_main=False))
+        lead = chance.randrange(LEAD_WORDS)
+        own = [NAME, *text[lead : lead + INTRODUCTION_WORDS], *text[start : start + length]]
+        blocks = (Block(" ".join(own)), Block(chance.choice(sites), is_main=False))
         yield Page(f"{bearer}/{number}", NAME, blocks, "en", datetime.now(UTC))
 
 

@@ -10,6 +10,7 @@ import sentencex
 from linkmill.services.snippets.text.languages import Language
 from linkmill.services.snippets.text.words import fold, words
 
+MOST_SENTENCES = 3
 # "Frankfurt is in Hesse." is the least that says something; past 70 words a passage is no snippet.
 _FEWEST_WORDS, _MOST_WORDS = 4, 70
 _MOST_CHARACTERS = 600
@@ -56,6 +57,12 @@ class Sentence:
     def words(self) -> list[str]:
         return words(self.text)
 
+    @cached_property
+    def parts(self) -> int:
+        """How many sentences it is, counting those within its quotations."""
+        quotations = (_split(quoted[1:-1], 0, self.language) for quoted in _QUOTED.findall(self.text))
+        return 1 + sum(len(inner[1:]) for inner in quotations)
+
     @property
     def first_word(self) -> str:
         return fold(self.words[0]) if self.words else ""
@@ -85,7 +92,7 @@ class Sentence:
 
     @cached_property
     def is_quotable(self) -> bool:
-        return self.is_whole and not self._has_unknown_speaker
+        return self.is_whole and self.parts <= MOST_SENTENCES and not self._has_unknown_speaker
 
     @property
     def addresses_reader(self) -> bool:
@@ -104,10 +111,19 @@ class Sentence:
 def split(block: str, language: Language) -> list[Sentence]:
     """Marks of footnotes after a sentence are left out of it."""
     sentences = []
-    for found in sentencex.get_sentence_boundaries(language.code, block):
+    for sentence in _split(block, 0, language):
+        # sentencex never splits a quotation, and some pages put whole paragraphs in one.
+        is_long_quotation = _QUOTED.fullmatch(sentence.text) and sentence.parts > MOST_SENTENCES
+        sentences += _split(sentence.text[1:-1], sentence.start + 1, language) if is_long_quotation else [sentence]
+    return sentences
+
+
+def _split(text: str, start: int, language: Language) -> list[Sentence]:
+    sentences = []
+    for found in sentencex.get_sentence_boundaries(language.code, text):
         raw = found["text"]
-        if text := _NOTE_MARKS.sub("", raw.strip()):
-            sentences.append(Sentence(text, found["start_index"] + len(raw) - len(raw.lstrip()), language))
+        if bare := _NOTE_MARKS.sub("", raw.strip()):
+            sentences.append(Sentence(bare, start + found["start_index"] + len(raw) - len(raw.lstrip()), language))
     return sentences
 
 

@@ -82,6 +82,12 @@ def test_a_passage_follows_the_entity_for_at_most_three_sentences():
     assert found(BATH, f"{passage} It has two universities. {FILLER}") == [passage]
 
 
+def test_sentences_within_a_quotation_count_towards_the_three():
+    wanted = "Bath lies on the Avon. It has hot springs."
+    assert found(BATH, f'"{FILLER} {wanted} {FILLER}"') == [wanted]
+    assert found(BATH, f'The mayor of Bath said: "{FILLER} {FILLER} The river is high. The roads are shut."') == []
+
+
 def test_a_sentence_that_looks_back_brings_the_one_before():
     passage = "Most spas lost their guests after the war. But Bath kept them."
     assert found(BATH, f"{FILLER} {passage}") == [passage]
