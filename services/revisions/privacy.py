@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from urllib.parse import unquote
 
 HIDDEN = "(IP address)"
 
@@ -18,6 +19,7 @@ _ESCAPED_COLON = re.compile("%3a", re.I)
 _NAMESPACED_LINK = re.compile(r"\[\[[^\[\]|:]*+:[^\[\]]*+\]\]")
 # What follows a URL's host and, within brackets, its label. A host that is an address is a server's.
 _AFTER_HOST = re.compile(r"(\[(?:https?:)?//[^\s/?\[\]]*+)([/?][^\[\]]*+)|(//[^\s/?]*+)([/?]\S*+)")
+_HOST = re.compile(r"^(?:https?:)?//[^/?]*")
 _TEMPLATE_EDGE = re.compile(r"(\{\{[^{}|]*+|\}\})")
 _STYLING_TEMPLATE = re.compile(r"\{\{\s*(?:code|tt|mono|samp|kbd|nowrap|nobr|small|big|ipaddr)\s*", re.I)
 
@@ -54,6 +56,12 @@ def hide_editors(wikitext: str) -> str:
             hiding.pop()
         pieces.append(hide_addresses(piece) if hiding[-1] else piece)
     return "".join(pieces)
+
+
+def links_to_editor(href: str) -> bool:
+    """Whether a link in a wiki's HTML leads to a page such as Special:Contributions/ADDRESS."""
+    path = unquote(_HOST.sub("", href))
+    return ":" in (hidden := hide_addresses(path)) and hidden != path
 
 
 def _hide_in_url(text: str) -> str:

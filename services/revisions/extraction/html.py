@@ -2,13 +2,14 @@
 
 import re
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from linkmill.services.revisions.extraction.dom import ancestors, parse
 from linkmill.services.revisions.extraction.grid import Cell, span, table, tidy, to_csv
 from linkmill.services.revisions.extraction.navigation import Navigation, is_navigation_table, remove_declared
 from linkmill.services.revisions.extraction.outline import Block, Heading, found_in, under_headings
 from linkmill.services.revisions.model import Content, Instance
+from linkmill.services.revisions.privacy import hide_addresses, links_to_editor
 
 _UNSEEN = ["script", "style", "template", "noscript", "svg"]
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -21,11 +22,7 @@ _BLOCK_TAG = re.compile(r"<(?=/?(?:br|p|div|li|[uod]l|d[dt]|hr|h[1-6]|pre|blockq
 class HtmlReader:
     def read(self, text: bytes) -> list[Instance]:
         page = parse(_BLOCK_TAG.sub(" <", text.decode()))
-        page.strip_tags(_UNSEEN)
-        remove_declared(page)
-        for node in reversed(page.css("table[class], table[id]")):
-            if is_navigation_table(node):
-                node.decompose()
+        _clean(page)
         navigation = Navigation(page)
         nodes = page.css(", ".join([*_HEADINGS, *_LIST_MARKERS, "table"]))
         objects = {node.mem_id for node in nodes if _holds_data(node)}
@@ -45,6 +42,18 @@ class HtmlReader:
                 if any(item for _, item in items):
                     blocks.append(found_in(source, Content("list", to_csv(items))))
         return under_headings(reversed(blocks))
+
+
+def _clean(page: LexborHTMLParser) -> None:
+    """Take out what is not shown, what is surely navigation, and the addresses of a wiki's editors."""
+    page.strip_tags(_UNSEEN)
+    remove_declared(page)
+    for node in reversed(page.css("table[class], table[id]")):
+        if is_navigation_table(node):
+            node.decompose()
+    for link in reversed(page.css('a[href*=":"], a[href*="%3"]')):
+        if (hidden := hide_addresses(label := link.text())) != label and links_to_editor(link.attrs["href"] or ""):
+            link.replace_with(hidden)
 
 
 def _holds_data(node: LexborNode) -> bool:

@@ -18,6 +18,7 @@ from linkmill.services.revisions.sources.mediawiki import is_signed_namespace, w
 from linkmill.services.revisions.sources.remote import RETRIES, Visit
 from linkmill.shared.errors import InputError, UnavailableError
 from linkmill.shared.fetch import Request, Response
+from linkmill.shared.fetch.politeness import retry_after, wikimedia_interval
 from linkmill.shared.rdf.terms import storable
 
 MAXLAG_SECONDS = 5  # what https://www.mediawiki.org/wiki/Manual:Maxlag_parameter asks of bots
@@ -108,6 +109,7 @@ class _Api:
             params=params,
             robots=False,
             trusted=self._is_trusted,
+            interval=wikimedia_interval(self._page.api),
             retries=RETRIES,
             max_bytes=_ANSWER_BYTES,
             max_seconds=120,
@@ -118,8 +120,8 @@ class _Api:
                 return answer
             if error["code"] not in ("maxlag", "ratelimited"):
                 raise InputError(f"{self._page.url}: the wiki refuses ({error['code']}); track an export of the page")
-            pause = response.headers.get("retry-after", "")
-            self._fetcher.sleep(min(int(pause), MAX_LAG_PAUSE) if pause.isdecimal() else MAXLAG_SECONDS)
+            pause = retry_after(response)
+            self._fetcher.sleep(MAXLAG_SECONDS if pause is None else min(pause, MAX_LAG_PAUSE))
         raise UnavailableError(f"{self._page.url}: the wiki stays too busy; try again later")
 
 

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import count
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -21,6 +22,8 @@ from linkmill.shared.inputs import InputFile
 from linkmill.shared.monitor import Monitor
 from linkmill.shared.rdf.terms import storable
 
+# Each real revision has its own id and time, and so takes more than a byte however it is packed.
+FREE_PARTS = 10_000
 _USER_AND_PROJECT = (2, 4)  # namespaces that editors sign, beside the talk namespaces, which are odd
 
 
@@ -34,9 +37,12 @@ def read_dump(file: InputFile, name: str | None, spool: Spool, monitor: Monitor[
     """Spool the pages. If the dump breaks off, those read whole stay spooled, and this raises."""
     dump = _Dump(file, name, spool, monitor)
     size = file.path.stat().st_size
+    parts = count()
     with file.path.open("rb") as raw:
 
         def take(element: Element) -> None:
+            if next(parts) > FREE_PARTS + raw.tell():
+                raise DamageError("it unpacks to more revisions than it has bytes")
             dump.take(element)
             monitor.progress(f"Reading {file.name}", raw.tell(), size)
 
@@ -57,6 +63,7 @@ class _Dump:
         self._context = Context(None, "")  # the latest page
         self._is_in_page = False
         self._has_texts = False
+        self._last_problem = ""
         self._pages_of_addresses: set[str] = set()
         self._broken: set[Context] = set()  # a page may go on in a later element
 
@@ -95,6 +102,10 @@ class _Dump:
             place = f'in the page "{title}", which is left out'
         # Once the parser has started anew, its line numbers are no longer the file's.
         cause = error.msg.partition(", line ")[0] if isinstance(error, etree.XMLSyntaxError) else str(error)
+        if "XML_PARSE_HUGE" in cause:
+            return (
+                f"{self._file.shown}: a text has over 10 MB, or tags nest over 256 deep, {place}; remove that revision"
+            )
         return f"{self._file.shown}: the dump is cut off or damaged {place} ({cause}); get the file again"
 
     def _read_siteinfo(self, siteinfo: Element) -> None:
@@ -121,7 +132,10 @@ class _Dump:
         time = _time(_text(fields, "timestamp"))
         if time is None or not title:
             lack = "valid timestamp" if title else "page title"
-            self._monitor.problem(f'{self._file.shown}: a revision of "{hide_addresses(title)}" has no {lack}')
+            problem = f'{self._file.shown}: a revision of "{hide_addresses(title)}" has no {lack}'
+            if problem != self._last_problem:
+                self._monitor.problem(problem)
+            self._last_problem = problem
             return
         text = _revision_text(fields.get("text"))
         self._has_texts |= text is not None or ("text" in fields and "deleted" in fields["text"].attrib)

@@ -104,11 +104,11 @@ def _index(url: str, visit: Visit) -> Iterator[dict[str, str]]:
 
 
 def _fetch(capture: _Capture, visit: Visit) -> str | None:
-    """`id_` asks for the bytes as they were captured. A redirect would lead to another time, or another page."""
-    request = _request(visit, f"/web/{capture.timestamp}id_/{capture.original}", {})
-    response = visit.fetcher.fetch(request)
+    """`id_` asks for the bytes as they were captured. Where they are missing, the archive redirects to another time."""
+    replay = f"/web/{capture.timestamp}id_/"
+    response = visit.fetcher.fetch(_request(visit, replay + capture.original, {}))
     shown = f"{capture.original} at {capture.timestamp}"
-    if response.status >= 300:
+    if replay not in response.url:
         raise InputError(f"{shown}: the archive lists this capture but does not serve it; try again later")
     return captured_html(response.body, shown)
 
@@ -123,7 +123,6 @@ def _request(visit: Visit, path: str, params: dict[str, str]) -> Request:
         robots=False,
         interval=INTERVAL_SECONDS if archive == WAYBACK_MACHINE else 0,
         fresh_for=None if params else _KEPT_FOR_SECONDS,
-        follow_redirects=bool(params),
         retries=RETRIES,
         max_bytes=MAX_DOCUMENT_BYTES,
         max_seconds=180,

@@ -60,6 +60,11 @@ def test_a_file_that_unpacks_without_end_meets_the_limit(run, monkeypatch, pack)
         run(pack(export(page("Page", revision(1, "x" * 10_000) * 100))))
 
 
+def test_endless_small_revisions_meet_the_limit(run):
+    with pytest.raises(InputError, match="more revisions than it has bytes"):
+        run(zstandard.compress(export(page("Page", "<revision/>" * 10**6))))
+
+
 def test_endless_unknown_elements_meet_the_limit(run):
     with pytest.raises(InputError, match="100,000 tags"):
         run(zstandard.compress(export("<a/>" * 10**6)))

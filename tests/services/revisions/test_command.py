@@ -35,7 +35,7 @@ def test_a_truncated_dump_gives_one_line_and_a_status_and_keeps_whole_pages(link
 
 def test_a_server_gives_the_same_results(linkmill, processes, tmp_path):
     server = processes.serve("store", "revisions", "--store", "served")
-    options = [*EXAMPLES, "--window", "3", "--out"]
+    options = [*EXAMPLES, "--method", "paper", "--window", "3", "--out"]
     linkmill("track", *options, "local.csv")
     linkmill("track", *options, "remote.csv", "--server", server.grpc)
     assert rows_of(tmp_path / "remote.csv") == rows_of(tmp_path / "local.csv") != []

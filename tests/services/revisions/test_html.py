@@ -26,6 +26,10 @@ PAGES = {
     "a navigation box": (f"<table class=navbox><tr><th>x<td>{LINKS}</table>", []),
     "the archive's toolbar": ("<div id=wm-ipp><table><tr><td>Feb</table></div>", []),
     "terms": ("<dl><dt>a<dd>b<ul><li>c</ul></dl><dl><dd><ul><li>d</ul></dl>", [";,a\n:,b\n:*,c\n", "*,d\n"]),
+    "an editor's address": (
+        "<ul><li><a href=/wiki/User_talk:192.0.2.1>192.0.2.1</a> <a href=https://a.example/10.0.0.1>10.0.0.1</a></ul>",
+        ["*,(IP address) 10.0.0.1\n"],
+    ),
     "a picture alone": ("<table><tr><td><img alt=yes></table>", ["yes\n"]),
 }
 

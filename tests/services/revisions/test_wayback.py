@@ -43,7 +43,9 @@ class Archive(Site):
     def _replay(self, asked):
         timestamp, _, url = asked.target.removeprefix("/web/").partition("id_/")
         status, body = self.captures[timestamp]
-        return Reply(body, status) if url == URL and timestamp not in self.broken else Reply("Gone", 404)
+        if timestamp in self.broken:
+            return Reply.redirect(f"/web/{min(self.captures)}id_/{url}")
+        return Reply(body, status) if url == URL else Reply("Gone", 404)
 
 
 @pytest.fixture
