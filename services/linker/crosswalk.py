@@ -78,6 +78,8 @@ class Crosswalk:
                 evidence=each.evidence,
                 review=each.decision.verdict if each.decision and not each.decision.outdated else "",
                 review_number=each.decision.number if each.decision else 0,
+                source_iri=self.source.iris[each.source],
+                target_iri=self.target.iris[each.target],
             )
             for each in self.best(per_source)
         ]
@@ -111,7 +113,9 @@ def draw_up(
         linked &= selection.within_cardinality(pairs, confidences, linked | accepted, accepted, cardinality)
     if precision is not None:
         linked = selection.at_precision(confidences, linked, precision)
-    relations = selection.relations(pairs, np.where(accepted, 1, confidences), linked | accepted)
+    # A candidate may be a second partner, if its confidence is a probability and the user has not ruled that out.
+    possible = undecided if scored.calibrated and not cardinality else linked
+    relations = selection.relations(pairs, np.where(accepted, 1, confidences * possible), linked | accepted)
 
     offered = undecided & (
         ranks(pairs.sources, np.where(undecided, confidences, -1)) < max(candidates, STORED_PER_SOURCE)

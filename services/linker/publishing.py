@@ -76,7 +76,8 @@ def publish(
         reviews = standing_reviews(store, schemes, mapping_set.iri)
         crosswalk = draw_up(reviews)
         graphs = {mapping_set.iri: mapping_graph(mapping_set, crosswalk, calibrated=calibrated)}
-        withdrawn, notes = {}, _on_reviews(crosswalk, len(reviews))
+        withdrawn: dict[str, Graph] = {}
+        notes = _on_reviews(crosswalk, len(reviews))
         for scheme in schemes:
             if _is_stored(store, scheme):
                 continue

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linkmill.services.linker.alignment.arrays import Flags, Floats, Indices, Pairs
+from linkmill.services.linker.alignment.arrays import Flags, Floats, Pairs, others_of_groups
 from linkmill.services.linker.results import Cardinality, Relation
 
 # A mean confidence could be made up by padding sure links with hopeless ones. Below this, none is added.
 LEAST_FOR_A_PRECISION = 0.2
-# A doubtful second link must not turn a concept's sure link into a broader or narrower one: two to one odds.
-SHAPES_RELATIONS_FROM = 2 / 3
+# How likely a concept must be to have a second partner. From 0.55 to 0.66, most relations agree with known links'.
+SEVERAL_FROM = 0.6
 # A list is called "many" if more than this share of the links has a partner in common with another link.
 # Between translations of one list, errors make that share 0.05 at most.
 MANY_FROM = 0.15
@@ -44,8 +44,10 @@ def at_precision(confidences: Floats, wanted: Flags, precision: float) -> Flags:
 
 def relations(pairs: Pairs, confidences: Floats, linked: Flags) -> list[Relation]:
     """A concept that gathers several others, which link to nothing else, is broader than each."""
-    sure = linked & (confidences >= SHAPES_RELATIONS_FROM)
-    splits, gathers = (_has_others(concepts, sure) for concepts in (pairs.sources, pairs.targets))
+    surprises = -np.log1p(-np.minimum(confidences, 0.999))
+    splits, gathers = (
+        1 - np.exp(-others_of_groups(each, surprises)) >= SEVERAL_FROM for each in (pairs.sources, pairs.targets)
+    )
     kinds: tuple[Relation, ...] = ("closeMatch", "broadMatch", "narrowMatch")
     return [kinds[kind] for kind in np.where(linked & (splits != gathers), 1 + splits, 0).tolist()]
 
@@ -54,12 +56,7 @@ def cardinality_of(links: Sequence[tuple[int, int]]) -> Cardinality | None:
     """What these links mostly are."""
     if not links:
         return None
-    every = np.ones(len(links), bool)
-    splits, gathers = (_has_others(concepts, every).sum() > MANY_FROM * len(every) for concepts in np.array(links).T)
+    splits, gathers = ((np.bincount(each)[each] > 1).mean() > MANY_FROM for each in np.array(links).T)
     if gathers:
         return "many-to-many" if splits else "many-to-one"
     return "one-to-many" if splits else "one-to-one"
-
-
-def _has_others(concepts: Indices, counted: Flags) -> Flags:
-    return np.asarray(np.bincount(concepts, counted)[concepts] > counted)

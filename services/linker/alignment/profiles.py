@@ -11,8 +11,9 @@ from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
 from linkmill.services.linker.alignment.arrays import Directions, Flags, Floats, Indices, Sparse, row_shares
+from linkmill.services.linker.alignment.lexicon import stems
 from linkmill.services.linker.alignment.texts import Texts, acronym, folded, initials
-from linkmill.services.linker.alignment.texts import readable as readable  # noqa: PLC0414
+from linkmill.services.linker.alignment.texts import readable as readable
 
 # How much of its relatives' meaning a concept's context holds, beside 1 of its own. Round numbers: the
 # model weighs label and context against each other afterwards.
@@ -63,6 +64,8 @@ class Profile:
     """The distinctive vectors, mixed with those of parent, siblings and children."""
     characters: Sparse
     """TF-IDF of character n-grams, rows of length 1."""
+    words: Sparse
+    """1 for each stem of the label."""
     lengths: Floats
     """The logarithm of the label's length, less the list's mean: some languages are wordier."""
     wording: Indices
@@ -107,6 +110,7 @@ def profile_lists(
             distinctive=Directions.of(vectors),
             context=Directions.of(_with_relatives(vectors, trees[side])),
             characters=characters[rows],
+            words=stems(plain[rows]),
             lengths=lengths - lengths[labelled].mean(),
             wording=wording[rows],
             numbers=numbers[rows],

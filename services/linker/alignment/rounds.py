@@ -15,8 +15,7 @@ from linkmill.services.linker.alignment.support import Support, splitting
 from linkmill.services.linker.results import Cardinality
 
 # With calibrated probabilities, F1 peaks at a threshold of half the F1 that can be reached: about 0.4 here.
-# This lies halfway from there to even odds, since a wrong link costs its user more than a missing one.
-LINKED_FROM = 0.45
+LINKED_FROM = 0.4
 CARRIED_PER_SOURCE, CARRIED_PER_TARGET = 10, 4  # into the next round
 FAINTEST_LINK = 0.03  # fainter ones support nothing, which keeps the products of matrices sparse
 ACCEPTED_LEAD = 4.0  # in log-odds: about that of a sure link, which still leaves its concepts room for a second one

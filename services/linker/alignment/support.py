@@ -17,6 +17,7 @@ from linkmill.services.linker.alignment.arrays import (
     row_shares,
     scale_rows,
 )
+from linkmill.services.linker.alignment.lexicon import translation
 from linkmill.services.linker.alignment.sides import Side, Sides
 from linkmill.services.linker.alignment.signals import Signals
 
@@ -50,7 +51,10 @@ class Support:
         grandparents = ours.grandparents[pairs.sources], theirs.grandparents[pairs.targets]
         shifted_source = _shifted(source, target, self.links).cosines(target.profile.distinctive, pairs)
         shifted_target = source.profile.distinctive.cosines(_shifted(target, source, self.links.T), pairs)
+        translated, untranslated = translation(source.profile.words, target.profile.words, self.links, pairs)
         return {
+            "words translate": translated,
+            "words lack their partners": untranslated,
             "parents linked": entries(self.links, *parents),
             "grandparents linked": entries(self.links, *grandparents),
             "linked a level apart": entries(self.links, parents[0], grandparents[1])
@@ -81,7 +85,7 @@ class Support:
                 pairs.sources,
             ),
         )
-        signals = {}
+        signals: Signals = {}
         for role, other_role, side, other, links, ours, theirs in ways:
             totals, tree = links.sum(axis=1), other.profile.tree
             found = np.minimum(totals, 1)

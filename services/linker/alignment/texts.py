@@ -72,12 +72,13 @@ def spelled_out(labels: Sequence[str]) -> list[str]:
     words = sorted(counts)
 
     def completed(cut: re.Match[str]) -> str:
-        stem = cut[1].lower()
+        beginning: str = cut[1]
+        stem = beginning.lower()
         first = bisect_left(words, stem)
         longer = [word for word in words[first : first + COMPLETIONS] if word.startswith(stem)]
         if not longer or stem in counts:
             return cut[0]
-        return cut[1] + max(longer, key=counts.__getitem__)[len(stem) :] + " "
+        return beginning + max(longer, key=counts.__getitem__)[len(stem) :] + " "
 
     return [" ".join(_CUT_WORD.sub(completed, label).split()) for label in labels]
 

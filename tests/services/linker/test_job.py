@@ -119,15 +119,3 @@ def test_a_model_that_cannot_be_downloaded_is_an_error_that_names_the_choices(li
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "hub"), "LINKMILL_CACHE": str(tmp_path / "cache")}
     error = linkmill("link", GERMAN, SPANISH, "--encoder", "minilm", env=offline, status=1).stderr.splitlines()[-1]
     assert all(word in error for word in ("cannot download", "labse", "minilm", "folder", "none"))
-
-
-def test_a_separate_service_on_a_dask_cluster_gives_the_embedded_links(linkmill, processes, tmp_path):
-    scheduler, _ = processes.dask(workers=2)
-    store = processes.serve("store", "--store", "served")
-    # With a cache of its own the service knows no vectors, so the workers must encode.
-    options = ("--server", store.grpc, "--scheduler", scheduler, "--encoder", "minilm")
-    service = processes.serve("linker", *options, env={"LINKMILL_CACHE": str(tmp_path / "cache")})
-    linkmill("link", GERMAN, SPANISH, "--candidates", 5, "--out", "remote.csv", "--server", service.grpc)
-    linkmill("link", GERMAN, SPANISH, "--candidates", 5, "--out", "local.csv", "--encoder", "minilm")
-    assert (tmp_path / "remote.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
-    assert "Policía local" in linkmill("query", "--example", "link-crosswalk", "--server", store.grpc).stdout

@@ -20,7 +20,7 @@ RETOLD = [
     ("link-nace-naics", "nace_fr", "nace_en"),
 ]
 # These repeat `link-cpv-de-es`, whose variations have all their kinds, so they are only measured on.
-ONLY_MEASURED = ("link-cpv-de-es-flat", "link-cpv-de-es-partial", "link-cpv-de-fr", "link-unrelated")
+ONLY_MEASURED = ("link-cpv-de-es-flat", "link-cpv-de-es-partial", "link-cpv-de-fr", "link-cpv-fr-es", "link-unrelated")
 
 
 def read_problems(data):

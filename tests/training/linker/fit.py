@@ -6,13 +6,11 @@ python -m tests.training.linker.fit DATA labse --leave-out cpv nace esif     pri
 
 import argparse
 import json
-import warnings
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
@@ -21,6 +19,7 @@ from linkmill.services.linker.alignment.arrays import ranks
 from linkmill.services.linker.alignment.model import Judge, Round
 from linkmill.services.linker.alignment.rounds import LINKED_FROM, Hints, align, observe
 from linkmill.services.linker.alignment.signals import mirrored
+from linkmill.services.linker.alignment.support import splitting
 from linkmill.services.linker.selection import relations
 from linkmill.shared.encoder import ENCODER_NAMES, open_encoder
 from tests.training.linker.corpus import ONLY_MEASURED, read_problems
@@ -28,13 +27,17 @@ from tests.training.linker.variations import variations
 
 ROUNDS = 4
 HIDDEN_UNITS = 32
-EPOCHS = 25
+EPOCHS, AVERAGED_EPOCHS = 20, 8  # the mean of the last epochs' weights varies less from fit to fit than the last
+# These signals have one value per problem, by which the network would recognise it, and they feed on themselves
+# from round to round. Noise leaves it only their broad meaning.
+OF_THE_WHOLE_LISTS = ("source overlap", "target overlap", splitting("source"), splitting("target"))
+BLUR = 0.05
 PENALTY = 0.02
 # Pairs that are far behind both their concepts' best are many and easy: a few stand for all.
 FAR_BEHIND, FAR_SHARE = -4.0, 0.1
 # So that a few large lists do not drown the small ones, a problem weighs its size to this power.
-SIZE_POWER = 0.5
-FAMILY_WEIGHTS = {"cpv": 3, "nace": 3, "government": 1, "esif": 0.5}
+SIZE_POWER = 0.6
+FAMILY_WEIGHTS = {"cpv": 3, "nace": 3, "government": 1, "esif": 0.6}
 
 
 def fit(problems, sides):
@@ -100,17 +103,21 @@ def _fit_judge(examples, evidence_weights, random):
         weights.append(weight / chance[drawn])
     table, weights = np.vstack(tables), np.concatenate(weights)
     mean, spread = table.mean(axis=0), np.maximum(table.std(axis=0), 0.05)
-    network = MLPClassifier(
-        (HIDDEN_UNITS,), alpha=PENALTY, batch_size=1024, learning_rate_init=0.004, max_iter=EPOCHS, random_state=0
-    )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is intended
-        network.fit((table - mean) / spread, np.concatenate(answers), sample_weight=weights / weights.mean())
-    hidden = network.coefs_[0] / spread[:, None]  # folds the scaling into the weights
+    network = MLPClassifier((HIDDEN_UNITS,), alpha=PENALTY, batch_size=1024, learning_rate_init=0.004, random_state=0)
+    table, answers, weights = (table - mean) / spread, np.concatenate(answers), weights / weights.mean()
+    of_the_lists = [column for column, name in enumerate(signals) if name in OF_THE_WHOLE_LISTS]
+    exact, states = table[:, of_the_lists], []
+    for _ in range(EPOCHS):
+        table[:, of_the_lists] = exact + random.normal(0, BLUR, exact.shape) / spread[of_the_lists]
+        network.partial_fit(table, answers, classes=[False, True], sample_weight=weights)
+        states.append([each.copy() for each in (*network.coefs_, *network.intercepts_)])
+    hidden, output, biases, bias = (np.mean(each, axis=0) for each in zip(*states[-AVERAGED_EPOCHS:], strict=True))
+    hidden /= spread[:, None]  # folds the scaling into the weights
     return Judge(
         hidden_weights=dict(zip(signals, _rounded(hidden), strict=True)),
-        hidden_biases=_rounded(network.intercepts_[0] - mean @ hidden),
-        output_weights=_rounded(network.coefs_[1][:, 0]),
-        output_bias=_rounded(network.intercepts_[1])[0],
+        hidden_biases=_rounded(biases - mean @ hidden),
+        output_weights=_rounded(output[:, 0]),
+        output_bias=_rounded(bias)[0],
     )
 
 
@@ -145,6 +152,11 @@ def _relations_right(problem, belief, right, linked):
     return (found == true[gold.among(belief.pairs.where(right & linked))]).sum() / max(len(found), 1)
 
 
+def save(rounds, encoder_name):
+    lines = ",\n".join(json.dumps(asdict(each)) for each in rounds)
+    (Path(model.__file__).parent / "weights" / f"{encoder_name}.json").write_text(f"[\n{lines}\n]\n")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -162,9 +174,7 @@ def main():
             if case.family == family:
                 print(f"{case.name:<40}{measure(case, solve(case.sides(encoder), rounds))}", flush=True)
     if not arguments.leave_out:
-        path = Path(model.__file__).parent / "weights" / f"{arguments.encoder}.json"
-        lines = ",\n".join(json.dumps(asdict(each)) for each in fit(problems, sides))
-        path.write_text(f"[\n{lines}\n]\n")
+        save(fit(problems, sides), arguments.encoder)
 
 
 if __name__ == "__main__":

@@ -65,10 +65,12 @@ class Problem:
             target=Codes(kept.target.labels, {}) if both else self.target,
         )
 
-    def sides(self, encoder):
+    def sides(self, encoder, source_texts=None):
         trees = self.source.tree(), self.target.tree()
         profiles = profile_lists(
-            (self.source.texts(), self.target.texts()), trees, encoder.encode if encoder else spelling_vectors
+            (source_texts or self.source.texts(), self.target.texts()),
+            trees,
+            encoder.encode if encoder else spelling_vectors,
         )
         return prepare(*profiles, leaves_only=self.leaves_only, workers=map, progress=lambda *_: None)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tests.training.linker.problems import Codes
 
+LONG = 5000
 RESIDUALS = ("Other", "Others", "Miscellaneous", "Sonstige", "Übrige", "Autres", "Divers", "Otros", "Övrigt", "Ostatní")
 
 
@@ -15,7 +16,7 @@ def variations(problem, random):
         if problem.is_translation:
             parts += _of_a_translation(problem, random)
         else:
-            parts += [_branches(problem, 1500, random), _branches(problem, 400, random)]
+            parts += [_branches(problem, LONG, random), _branches(problem, 400, random)]
     for size in (3, 8, 30):
         parts += [_thinned(_handful(problem, size, random), 0.85, random)]
     parts += [_thinned(_with_itself(_handful(problem, random.choice([3, 8, 30]), random)), 0.85, random)]
@@ -41,6 +42,9 @@ def _of_a_translation(problem, random):
 
     general = _upper_levels(part(1500))
     parts = [part(700), general, _thinned(general, 0.6, random), _thinned(_with_itself(part(100)), 0.8, random)]
+    parts += [problem.flattened()]  # whole: the longer a flat list, the more rivals each pair has
+    if len(problem.gold) > LONG:
+        parts += [_thinned(part(LONG / 4), 0.7, random).flattened()]
     parts += [_regrouped(part(400), (0, random.uniform(0.2, 0.8)), 0, random)]
     parts += [_regrouped(part(400), random.uniform(0.1, 0.6, 2), 0.2, random)]
     return [*parts, _regrouped(part(150), (0.1, 0.5), 0.1, random).flattened()]

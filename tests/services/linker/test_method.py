@@ -1,0 +1,90 @@
+"""What the default method makes of evidence besides the labels, and of the user's demands."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from linkmill.services.linker import LinkSettings
+from linkmill.services.linker.alignment.texts import Texts
+from linkmill.services.linker.codelists.concepts import CodeList, Concept, Label
+from linkmill.services.linker.descriptions import describe
+from linkmill.services.linker.semantic import Resources, score_semantically
+from linkmill.services.linker.standing import Decision
+from linkmill.shared.cluster import Cluster
+from linkmill.shared.monitor import Monitor
+
+COMMON = ["Police", "Fire brigade", "Libraries", "Swimming pools", "Street lighting", "Cemeteries", "Kindergartens"]
+
+
+def code_list(concepts, language=None, codes=None):
+    concepts = [Concept("", "", each) if isinstance(each, str) else each for each in concepts]
+    codes = codes or [None] * len(concepts)
+    keyed = tuple(replace(each, key=str(n), code=codes[n]) for n, each in enumerate(concepts))
+    return CodeList("list", "urn:list", "urn:list", language, keyed)
+
+
+def concept(label, **others):
+    return Concept("", "", label, **others)
+
+
+def judged(source, target, encoder="none", decisions=None):
+    """The confidence and the evidence of each pair."""
+    with Cluster(None, monitor := Monitor()) as cluster:
+        scored = score_semantically(
+            source, target, LinkSettings(), Resources(cluster, encoder, monitor, decisions or {})
+        )
+    pairs = zip(scored.pairs.sources.tolist(), scored.pairs.targets.tolist(), strict=True)
+    return {pair: (scored.confidences[row], scored.evidence(row)) for row, pair in enumerate(pairs)}
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (concept("Refuse", alternative_labels=(Label("Waste collection"),)), "Waste collection"),
+        (concept("Müllabfuhr", preferred_labels=(Label("Waste collection", "en"),)), "WASTE COLLECTION"),
+        ("V.A.T.", "Value added tax"),
+    ],
+)
+def test_a_synonym_a_translation_or_an_acronym_links_what_the_labels_cannot(ours, theirs):
+    confidence, evidence = judged(code_list([ours, *COMMON]), code_list([theirs, *COMMON, "Harbours"]))[0, 0]
+    assert confidence > 0.5
+    assert "synonym or acronym" in evidence
+
+
+def test_a_note_tells_what_a_vague_label_means():
+    noted = concept("Programme B", notes=(Label("Collecting household waste and rubbish from bins"),))
+    target = code_list(["Müllabfuhr", "Häfen", *COMMON])
+    plain, informed = (judged(code_list([each, *COMMON]), target, "minilm") for each in ("Programme B", noted))
+    assert informed[0, 0][0] > 2 * max(plain[0, 0][0], informed[0, 1][0])
+
+
+def test_lists_are_compared_in_a_language_that_both_have():
+    ours = code_list([concept("Polizei", preferred_labels=(Label("Police", "en-GB"), Label("Polizei", "de")))], "de")
+    texts, _ = describe(ours, code_list(["Police"], "en"))
+    assert (texts.labels, texts.synonyms) == (["Police"], [["Polizei"]])
+
+
+def test_capitals_are_lowered_and_cut_words_completed_from_the_list():
+    labels = ["ADMINISTRACIÓN GENERAL", "ADMIN.LOCAL (ZGZ)", "IVA", "Gas. Gasolina", "Gas", "Otros n.c.o.p."]
+    assert Texts.of(labels).labels == ["Administración general", "Administración local (zgz)", *labels[2:]]
+
+
+def test_equal_codes_count_only_where_the_labels_show_a_shared_coding():
+    ours, theirs = ["Road works", *COMMON], ["Roads", *COMMON, "Water works"]
+    source = code_list(ours, codes=[f"1.{n}" for n in range(8)])
+    shared = judged(source, code_list(theirs, codes=[f"1{n}" for n in range(9)]))
+    by_chance = judged(source, code_list(theirs, codes=[f"1{n}" for n in (0, 8, 7, 6, 5, 3, 4, 2, 1)]))
+    assert by_chance == judged(source, code_list(theirs))
+    assert shared[0, 0][0] > max(by_chance[0, 0][0], 0.5)
+    assert "same code" in shared[0, 0][1]
+
+
+def test_a_review_of_one_pair_settles_its_rivals():
+    source = code_list(["Sports halls", "Sports fields", *COMMON])
+    target = code_list(["Sports A", "Sports B", *COMMON])
+    before = judged(source, target)
+    decisions = {(0, 1): Decision(1, "accept", "closeMatch"), (0, 0): Decision(1, "reject", "closeMatch")}
+    after = judged(source, target, decisions=decisions)
+    gains = np.array([after[1, n][0] - before[1, n][0] for n in (0, 1)])
+    assert gains[0] > 0 > gains[1]
