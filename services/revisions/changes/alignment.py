@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 
 from linkmill.services.revisions.changes.grids import Grid, Row
 from linkmill.services.revisions.changes.sequences import Pairing, equal_pairs, pairs_in_turn, unique_pairs
-from linkmill.services.revisions.changes.values import is_figure, same_value
+from linkmill.services.revisions.changes.values import is_figure, is_period, same_value
 
 # Half is the plain meaning of "mostly the same". These were not tuned.
 LEAST_OVERLAP = 0.5
@@ -115,9 +115,20 @@ def _named_alike(old: Grid, new: Grid, pairing: Pairing) -> Iterable[tuple[int, 
     """These are found even if all their figures are new."""
     if new.kind == "list":
         return ()
-    naming = new.naming_columns(column for column in range(new.width) if _lasts(old.column(column), new.column(column)))
+    naming = new.naming_columns(range(new.width))
+    pairs = _same_in(naming, old, new, pairing)
+    free = min(len(pairing.removed()), len(pairing.added()))
+    if len(pairs) < free:  # what looks like a name may change with each version, as a time stamp does
+        lasting = new.naming_columns(at for at in range(new.width) if _lasts(old.column(at), new.column(at)))
+        others = _same_in(lasting, old, new, pairing) if lasting != naming else []
+        if len(others) > len(pairs) and len(others) >= LEAST_OVERLAP * free:
+            return others
+    return pairs
+
+
+def _same_in(columns: list[int], old: Grid, new: Grid, pairing: Pairing) -> list[tuple[int, int]]:
     old_names, new_names = (
-        {at: name for at in free if any(name := tuple([grid.rows[at][column] for column in naming]))}
+        {at: name for at in free if any(name := tuple([grid.rows[at][column] for column in columns]))}
         for grid, free in ((old, pairing.removed()), (new, pairing.added()))
     )
     return unique_pairs(old_names, new_names)
@@ -167,11 +178,22 @@ def _text_likeness(old: str, new: str) -> float:
 def _in_place(old: Grid, new: Grid, pairing: Pairing) -> Iterator[tuple[int, int]]:
     """A row that takes another's place is that row, if one cell, or only figures, or only spellings differ."""
     for lefts, rights in pairing.gaps():
-        if len(lefts) == len(rights):
-            for left, right in zip(lefts, rights, strict=True):
-                differing = [cells for cells in zip(old.rows[left], new.rows[right], strict=True) if len({*cells}) > 1]
-                if len(differing) == 1 or all(_is_slight(*cells) for cells in differing):
-                    yield left, right
+        if len(lefts) != len(rights):
+            continue
+        differing = {
+            (left, right): [cells for cells in zip(old.rows[left], new.rows[right], strict=True) if len({*cells}) > 1]
+            for left, right in zip(lefts, rights, strict=True)
+        }
+        may_be_redated = len(new.body) == 1 or all(len(cells) == 1 for cells in differing.values())
+        for (left, right), cells in differing.items():
+            is_close = len(cells) == 1 or all(_is_slight(*texts) for texts in cells)
+            if is_close and (may_be_redated or not _are_other_periods(old.rows[left][0], new.rows[right][0])):
+                yield left, right
+
+
+def _are_other_periods(old: str, new: str) -> bool:
+    """Another day's or year's figures are another row."""
+    return is_period(old) and is_period(new) and not same_value(old, new)
 
 
 def _is_slight(old: str, new: str) -> bool:

@@ -116,9 +116,10 @@ class Grid:
         return 2 * sum(map(test, filled)) > len(filled)
 
     def counts_rows(self, column: int) -> bool:
-        """Whether a column reads 1, 2, 3 and so on, as ranks do."""
-        sample = enumerate(self.body[:_SAMPLE_ROWS], start=1)
-        return len(self.body) > 1 and all(row[column].rstrip(".") == str(number) for number, row in sample)
+        """Whether a column reads 1, 2, 3 and so on, as ranks do, a few ties aside."""
+        sample = self.body[:_SAMPLE_ROWS]
+        counting = sum(row[column].rstrip(".") == str(number) for number, row in enumerate(sample, start=1))
+        return counting > max(1, len(sample) / 2)
 
 
 def read_grid(content: Content) -> Grid:

@@ -63,7 +63,7 @@ def keys_of(contents: Iterable[Content], numbers: Sequence[int]) -> NaturalKeys:
     rows = _records(step)
     positions = {line: position for position, line in enumerate(step.columns)}
     amounts = {line for line, position in positions.items() if position and step.grid.holds_amounts(position)}
-    steady = [key for key in candidates if rows and _volatility(key) <= MOST_VOLATILITY and amounts.isdisjoint(key)]
+    steady = _steady([key for key in candidates if rows and amounts.isdisjoint(key)])
     ranked = sorted((sorted(map(positions.__getitem__, key)) for key in steady), key=lambda key: _rank(key, step))
     return NaturalKeys(
         tuple(_key(key, step) for key in ranked[:MOST_KEYS]),
@@ -74,6 +74,12 @@ def keys_of(contents: Iterable[Content], numbers: Sequence[int]) -> NaturalKeys:
         ),
         len(numbers),
     )
+
+
+def _steady(candidates: list[Candidate]) -> list[Candidate]:
+    """In a short history one corrected name weighs much, so it is forgiven if no other key is left."""
+    steady = [key for key in candidates if _volatility(key) <= MOST_VOLATILITY]
+    return steady or [key for key in candidates if sum(line.changes for line in key) == 1]
 
 
 def _surviving(candidates: set[Candidate], step: Step) -> set[Candidate]:

@@ -9,6 +9,16 @@ _NUMBER = re.compile(r"([-+]?(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|[.,]?\d+)(?:[.,]\
 _ENGLISH = re.compile(r"([-+]?)([1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.(\d+))?")
 _CONTINENTAL = re.compile(r"([-+]?)([1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,(\d+))?")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+_DAYS = [
+    re.compile(spelling)
+    for spelling in (
+        r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+        r"(?P<first>\d\d?)[-/.](?P<then>\d\d?)[-/.](?P<year>\d{4})",
+        r"(?P<day>\d\d?)\.? (?P<month>[^\W\d]+),? (?P<year>\d{4})",
+        r"(?P<month>[^\W\d]+) (?P<day>\d\d?),? (?P<year>\d{4})",
+    )
+]
+_YEAR_OR_MONTH = re.compile(r"(?:1[89]|20)\d\d(?:[-/]\d\d)?")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 _MEANINGFUL = "%‰#&*/?@†‡"  # Unicode counts these as punctuation
 _GRADE_MINUS = re.compile(r"(?<=\w)-(?!\w)")  # as in AA-
@@ -35,9 +45,16 @@ def is_amount(text: str) -> bool:
     return len(numbers) == 1 and not numbers[0].isdigit() and _parts(numbers[0]) is not None
 
 
+def is_period(text: str) -> bool:
+    """A day, a month or a year."""
+    return _YEAR_OR_MONTH.fullmatch(text) is not None or _day(_plain(text)) is not None
+
+
 def same_value(old: str, new: str) -> bool:
-    """Whether two texts differ only in letter case, spacing, punctuation or the way numbers are written."""
+    """Whether two texts differ only in letter case, spacing, punctuation or the way a number or a date is written."""
     old, new = _plain(old), _plain(new)
+    if (day := _day(old)) and (other := _day(new)):
+        return _same_day(day, other)
     if _MAY_DIFFER.sub("", old) != _MAY_DIFFER.sub("", new):  # this settles most, and quickly
         return False
     essence = _essence(old)
@@ -48,6 +65,21 @@ def _plain(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _RAISED_OR_LOWERED.sub(r"^\1", text)).translate(_DASHES)
     return text.casefold()
+
+
+def _day(plain: str) -> dict[str, str] | None:
+    if len(plain) >= len("1/1/2000"):
+        for spelling in _DAYS:
+            if found := spelling.fullmatch(plain):
+                return {part: text.lstrip("0") for part, text in found.groupdict().items()}
+    return None
+
+
+def _same_day(old: dict[str, str], new: dict[str, str]) -> bool:
+    """3/4/2020 may be either 2020-03-04 or 2020-04-03, but is never 4/3/2020."""
+    if ("first" in old) == ("first" in new):
+        return old == new
+    return sorted(old.values()) == sorted(new.values())
 
 
 def _essence(plain: str) -> list[str]:

@@ -1,5 +1,6 @@
 import csv
 import random
+from datetime import date, timedelta
 
 import pytest
 from hypothesis import given
@@ -73,6 +74,24 @@ def test_a_rolling_window_drops_one_year_and_adds_another():
     )
 
 
+@pytest.mark.parametrize("shift", [0, 30, 80, 90])
+def test_days_are_paired_only_with_themselves_however_few_two_windows_share(shift):
+    chance = random.Random(shift)
+
+    def window(start):
+        days = (date(2020, 1, 1) + timedelta(start + n) for n in range(90))
+        return [["day", "a", "b"], *([str(day), str(chance.randrange(12)), str(chance.randrange(12))] for day in days)]
+
+    found = changes(window(0), window(shift))
+    assert sum(change.operation == "row added" for change in found) == shift
+    assert not [change for change in found if change.column == "day"]
+
+
+def test_rows_keep_their_names_beside_a_time_stamp_that_changes():
+    found = changes("Read,Town,Sum; 9:01,Ayr,1; 9:02,Ely,2", "Read,Town,Sum; 9:11,Ely,4; 9:12,Ayr,3")
+    assert [(one.old, one.new) for one in found if one.column == "Sum"] == [("2", "4"), ("1", "3")]
+
+
 def test_columns_without_headings_are_known_by_their_values():
     assert words("a,1; b,2", "x,a,1; y,b,2", header_rows=0) == ["structure: column added: column 1"]
 
@@ -117,7 +136,8 @@ def test_removing_one_of_many_equal_rows_moves_none(distinct):
 @pytest.mark.parametrize(
     ("old", "new"),
     [("1000", "1,000"), ("1 250 000", "1.250.000"), ("4,5", "4.50"), ("New york", "New York."), ("2-8", "2–8"),
-     ("-5", "−5"), ("１２", "12"), ("1,234.5 km", "1.234,5km"), ("“yes”", "Yes")],
+     ("-5", "−5"), ("１２", "12"), ("1,234.5 km", "1.234,5km"), ("“yes”", "Yes"),
+     ("3/1/2020", "03/01/2020"), ("13.3.2020", "2020-03-13"), ("1 May 2020", "May 1, 2020")],
 )  # fmt: skip
 def test_a_new_spelling_is_the_same_value(old, new):
     assert same_value(old, new)
@@ -127,7 +147,8 @@ def test_a_new_spelling_is_the_same_value(old, new):
     ("old", "new"),
     [("1.5", "15"), ("-5", "5"), ("10", "100"), ("1.000", "1"), ("1,000", "1.000"), ("5%", "5"), ("$5", "€5"),
      ("(5)", "5"), ("1:23", "12:3"), ("-", "..."), ("", "-"), ("10²", "102"), (".5", "5"), ("<5", "5"), ("007", "7"),
-     ("कि", "की"), ("A+", "A-"), ("AA-", "AA"), ("0,500", "500"), ("5!", "-5")],
+     ("कि", "की"), ("A+", "A-"), ("AA-", "AA"), ("0,500", "500"), ("5!", "-5"),
+     ("3/4/2020", "4/3/2020"), ("2020-03-04", "2020-04-03"), ("1 May 2020", "1 June 2020")],
 )  # fmt: skip
 def test_a_new_value_is_never_taken_for_a_spelling(old, new):
     assert not same_value(old, new)

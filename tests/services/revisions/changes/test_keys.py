@@ -38,6 +38,10 @@ def test_a_key_lasts_through_a_renaming_and_a_section_row():
     assert keys_in("Boat,Port; Tern,A; Gull,A", "Port,Ship; A,A; A,Tern; A,A; A,Gull")[0] == [("Ship",)]
 
 
+def test_one_corrected_name_leaves_a_small_table_its_key():
+    assert keys_in("Boat,Port; Tren,A; Gull,A", "Boat,Port; Tern,A; Gull,A")[0] == [("Boat",)]
+
+
 def test_a_table_without_rows_has_no_key():
     assert keys_in("Boat,Port") == ([], {})
 
