@@ -27,7 +27,7 @@ def sources_to_check(snippets: Sequence[Snippet], *, is_local: bool) -> frozense
 def mark_departures(
     snippets: Sequence[Snippet], pages: Mapping[str, Page], dead: Collection[str], now: datetime
 ) -> list[Snippet]:
-    """`pages` were read in this run, and the server says that the `dead` are no more. Of others nothing is known."""
+    """`pages` were read in this run, and the `dead` are no more. Of others nothing is known."""
 
     @cache
     def text_of(url: str) -> str:

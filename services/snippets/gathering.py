@@ -12,7 +12,7 @@ from linkmill.services.snippets.planning import Plan, Target
 from linkmill.services.snippets.providers.interface import Provider, Result
 from linkmill.services.snippets.providers.local import MOST_PAGES, LocalIndex
 from linkmill.services.snippets.providers.metasearch import Answer, Metasearch
-from linkmill.services.snippets.providers.saved import saved_pages
+from linkmill.services.snippets.providers.saved import folder_iri, saved_pages
 from linkmill.services.snippets.providers.shelf import Fault, Shelf, Source
 from linkmill.services.snippets.text.names import NameIndex
 from linkmill.shared.cluster import Cluster
@@ -35,11 +35,9 @@ class Gathered:
     results: tuple[Result, ...]
     """Best first. A page that could not be read keeps its place."""
     dead: frozenset[str]
-    """Sources of its stored snippets that the server says are no more."""
+    """Sources of its stored snippets that are no more."""
     failed: frozenset[str]
     """The providers whose part is missing."""
-    trouble: str
-    """What is missing, in words."""
 
     @property
     def urls(self) -> set[str]:
@@ -48,11 +46,11 @@ class Gathered:
 
 class Gatherer:
     def __init__(
-        self, plan: Plan, shelf: Shelf, search: Metasearch, fetch: Fetch | None, monitor: Monitor[Any]
+        self, plan: Plan, shelf: Shelf, search: Metasearch, fetch: Fetch | None, base_iri: str, monitor: Monitor[Any]
     ) -> None:
         """Without `fetch`, all the pages that are needed are on the shelf already."""
         self.shelf, self.search = shelf, search
-        self._plan, self._fetch, self._monitor = plan, fetch, monitor
+        self._plan, self._fetch, self._base_iri, self._monitor = plan, fetch, base_iri, monitor
         self._searched = 0
 
     def gather(self, targets: Sequence[Target]) -> list[Gathered]:
@@ -79,14 +77,23 @@ class Gatherer:
 
     def _gathered(self, target: Target, answer: Answer) -> Gathered:
         faults = [self.shelf.faults.get(result.url) for result in answer.results]
-        failed, trouble = answer.failed, ""
-        if failed:
-            trouble = f"the search failed at {' and '.join(sorted(failed))}, so snippets may be missing"
-        elif faults and all(fault and not fault.is_gone for fault in faults):
-            failed, trouble = frozenset(self._plan.providers), f"none of the {len(faults)} pages found could be read"
-            self._monitor.problem(f"{target.entity.key}: {trouble}")
-        dead = frozenset(url for url in target.sources if url in self.shelf.faults and self.shelf.faults[url].is_gone)
-        return Gathered(target, tuple(answer.results), dead, failed, trouble)
+        failed = answer.failed
+        if faults and all(fault and not fault.is_gone for fault in faults):
+            failed = frozenset(self._plan.providers)
+            self._monitor.problem(f"{target.entity.key}: none of the {len(faults)} pages found could be read")
+        elif failed:
+            names = " and ".join(sorted(failed))
+            self._monitor.note(f"{target.entity.key}: the search failed at {names}, so snippets may be missing")
+        return Gathered(target, tuple(answer.results), frozenset(filter(self._is_dead, target.sources)), failed)
+
+    def _is_dead(self, url: str) -> bool:
+        """Two folders may have one name, so only a refresh takes a missing file for a deleted one."""
+        if fault := self.shelf.faults.get(url):
+            return fault.is_gone
+        pages = self._plan.pages
+        if not (pages and pages.is_folder and self._plan.settings.stale):
+            return False
+        return url not in self.shelf.seen and url.startswith(folder_iri(pages, self._base_iri) + "/")
 
 
 @contextmanager
@@ -104,7 +111,7 @@ def open_gatherer(plan: Plan, base_iri: str, cluster: Cluster | None, monitor: M
             providers, fetch = _open_web(plan, names, stack, monitor)
         threads = ThreadPoolExecutor(len(providers))
         stack.callback(threads.shutdown, wait=False)  # a search that is under way ends when the fetcher closes
-        yield Gatherer(plan, shelf, Metasearch(providers, threads, monitor), fetch, monitor)
+        yield Gatherer(plan, shelf, Metasearch(providers, threads, monitor), fetch, base_iri, monitor)
         shelf.tell_faults()
 
 

@@ -84,7 +84,7 @@ def _harvest(gathered: Gathered, read: Mapping[str, Page], batch: Batch, updater
         search.used,
         frozenset(page.url for page in search.namesake_pages),
         sum(1 for snippet in update.dossier.snippets if has_left(snippet) and snippet.iri not in were_gone),
-        gathered.trouble if gathered.trouble and not search.candidates else search.note,
+        "" if gathered.failed and not pages else search.note,
     )
 
 

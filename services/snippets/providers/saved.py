@@ -19,12 +19,16 @@ _ASSET_ENDINGS = frozenset(
 )
 
 
+def folder_iri(saved: Input, base_iri: str) -> str:
+    """What the IRIs of the files are under."""
+    return mint(base_iri, "page", *([saved.name] if saved.is_folder else []))
+
+
 def saved_pages(saved: Input, base_iri: str) -> Iterator[Source | Fault]:
     now = datetime.now(UTC).replace(microsecond=0)
     for file in saved.files:
         if not is_warc(file) and _ending(file) not in _ASSET_ENDINGS:
-            path = [saved.name, *file.name.split("/")] if saved.is_folder else [file.name]
-            yield _read(file, mint(base_iri, "page", *path), now)
+            yield _read(file, mint(folder_iri(saved, base_iri), *file.name.split("/")), now)
     if archives := [file for file in saved.files if is_warc(file)]:
         yield from _captured(archives)
 

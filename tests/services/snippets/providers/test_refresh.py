@@ -66,3 +66,15 @@ def test_local_sources_are_skipped_unless_their_pages_are_given(store, api, tmp_
     page.write_text("The town has no port any more.")
     assert run(store, (), pages=page, settings=NOW).summary.entities == 2
     assert gone(store) == {PORT}
+
+
+def test_only_a_refresh_takes_a_missing_file_for_deleted(store, tmp_path):
+    (folder := tmp_path / "pages").mkdir()
+    (folder / "a.txt").write_text(PORT)
+    run(store, pages=folder)
+    (folder / "a.txt").unlink()
+    (folder / "b.txt").write_text(REGATTA)
+    run(store, pages=folder)
+    assert gone(store) == set()
+    run(store, (), pages=folder, settings=NOW)
+    assert gone(store) == {PORT}
