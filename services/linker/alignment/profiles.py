@@ -13,7 +13,6 @@ from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from linkmill.services.linker.alignment.arrays import Directions, Flags, Floats, Indices, Sparse, row_shares
 from linkmill.services.linker.alignment.lexicon import stems
 from linkmill.services.linker.alignment.texts import Texts, acronym, folded, initials
-from linkmill.services.linker.alignment.texts import readable as readable
 
 # How much of its relatives' meaning a concept's context holds, beside 1 of its own. Round numbers: the
 # model weighs label and context against each other afterwards.
@@ -21,6 +20,9 @@ PARENT_SHARE, SIBLINGS_SHARE, CHILDREN_SHARE = 0.5, 0.5, 0.7
 # A list's mean vector is mostly its language and its subject, and is taken out. In a short list it is also
 # the labels themselves, so it is shrunk as if this many empty labels were added.
 MEAN_SHRINKAGE = 20
+# In a long list some label has any three initials. With about this many letters that words start with, an acronym
+# is looked for only where it would be found by chance this seldom.
+USUAL_INITIALS, CHANCE_ACRONYMS = 16, 0.05
 
 
 @dataclass(frozen=True)
@@ -126,7 +128,7 @@ def _names(texts: tuple[Texts, Texts]) -> Sparse:
     columns: dict[str, int] = {}
     entries = []
     for side, other, start in ((*texts, 0), (*texts[::-1], len(texts[0].labels))):
-        wanted = set(map(acronym, other.labels)) - {""}
+        wanted = {each for each in map(acronym, other.labels) if _beyond_chance(each, len(side.labels))}
         named = [
             {*map(folded, (label, *synonyms)), acronym(label), *(initials(label) & wanted if wanted else ())} - {""}
             for label, synonyms in zip(side.labels, side.synonyms, strict=True)
@@ -141,6 +143,10 @@ def _names(texts: tuple[Texts, Texts]) -> Sparse:
     rows, places = np.array(entries, np.int64).reshape(-1, 2).T
     shape = sum(len(side.labels) for side in texts), len(columns) + 1
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, places)), shape=shape)
+
+
+def _beyond_chance(letters: str, labels: int) -> bool:
+    return bool(letters) and labels <= CHANCE_ACRONYMS * USUAL_INITIALS ** len(letters)
 
 
 def _with_relatives(vectors: Floats, tree: Tree) -> Floats:

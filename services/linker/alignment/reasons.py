@@ -7,6 +7,7 @@ from linkmill.services.linker.alignment.signals import Signals
 # A signal, the value from which it is worth telling, and the words. They explain; they decide nothing.
 REASONS = (
     (SAME_CODE, 0.5, "same code in a shared coding"),
+    ("words translate", 0.4, "their words match in other links"),
     ("same numbers", 0.5, "same numbers"),
     ("parents linked", 0.5, "parents match"),
     ("children linked", 0.3, "children match"),

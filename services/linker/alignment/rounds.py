@@ -10,7 +10,7 @@ from linkmill.services.linker.alignment.coding import SAME_CODE, Coding
 from linkmill.services.linker.alignment.model import Round, weigh
 from linkmill.services.linker.alignment.rivalry import LARGEST_LEAD, rivalry
 from linkmill.services.linker.alignment.sides import Sides
-from linkmill.services.linker.alignment.signals import Signals, circumstances, likeness
+from linkmill.services.linker.alignment.signals import Signals, circumstances, likeness, with_synonyms
 from linkmill.services.linker.alignment.support import Support, splitting
 from linkmill.services.linker.results import Cardinality
 
@@ -113,7 +113,7 @@ def _round(observation: Observation, by: Round) -> tuple[Belief, Signals]:
 def observe(sides: Sides, belief: Belief | None, hints: Hints, coding: Coding | None = None) -> Observation:
     if belief is None:
         pairs = sides.allowed(sides.nearest) | hints.accepted
-        alike = likeness(sides, pairs)
+        alike = with_synonyms(sides, pairs, likeness(sides, pairs))
         return Observation(pairs, alike, circumstances(sides, pairs, alike), hints)
     belief = hints.settled(belief)
     known, probabilities = belief.pairs, belief.probabilities
@@ -126,10 +126,10 @@ def observe(sides: Sides, belief: Belief | None, hints: Hints, coding: Coding | 
     if coding:
         carried |= coding.pairs(known.shape)
     pairs = sides.allowed(carried | support.proposals()) | hints.accepted | hints.rejected
-    alike = likeness(sides, pairs)
+    alike = with_synonyms(sides, pairs, likeness(sides, pairs) | support.signals(pairs))
     return Observation(
         pairs,
-        alike | support.signals(pairs),
+        alike,
         circumstances(sides, pairs, alike) | hints.with_cardinality(support.circumstances(pairs)),
         hints,
     )

@@ -9,6 +9,10 @@ from linkmill.services.linker.alignment.sides import Sides
 
 Signals = dict[str, Floats]
 
+SYNONYMS_LIKENESS = 0.95  # a little under that of equal labels
+OF_MEANING = ("meaning", "distinctive meaning", "context", "meaning as neighbours translate")
+OF_DIFFERENT_WORDS = ("length gap", "other numbers", "words lack their partners")
+
 
 def likeness(sides: Sides, pairs: Pairs) -> Signals:
     """How alike the two concepts are."""
@@ -36,6 +40,17 @@ def likeness(sides: Sides, pairs: Pairs) -> Signals:
         "siblings gap": both_have_levels * abs(np.log1p(siblings[0]) - np.log1p(siblings[1])),
     }
     return {name: values.astype(np.float32) for name, values in signals.items()}
+
+
+def with_synonyms(sides: Sides, pairs: Pairs, evidence: Signals) -> Signals:
+    """Two concepts that alone share a synonym or an acronym are as alike as if that were their label."""
+    source, target = sides.source.profile, sides.target.profile
+    synonymous = (pairs.read(sides.named_alike) > 0) & (source.wording[pairs.sources] != target.wording[pairs.targets])
+    if not synonymous.any():
+        return evidence
+    lift = synonymous * np.maximum(SYNONYMS_LIKENESS - evidence["distinctive meaning"], 0)
+    lifted = {name: np.minimum(evidence[name] + lift, 1) for name in OF_MEANING if name in evidence}
+    return evidence | lifted | {name: evidence[name] * ~synonymous for name in OF_DIFFERENT_WORDS if name in evidence}
 
 
 def circumstances(sides: Sides, pairs: Pairs, likeness: Signals) -> Signals:

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from urllib.parse import unquote
 
 from pyoxigraph import NamedNode
 
+from linkmill.services.linker.codelists.concepts import key_in
 from linkmill.services.linker.graphs import MappingSet, relation_named
 from linkmill.services.linker.standing import Proposal
 from linkmill.shared.errors import InputError
@@ -60,8 +60,7 @@ def find_concepts(store: Store, graph: str, identifiers: Collection[str]) -> dic
             labels[row["given"], row.get("concept", row["given"])].append(row["label"])
     found: dict[str, list[StoredConcept]] = defaultdict(list)
     for (given, concept), texts in labels.items():
-        key = unquote(concept.removeprefix(f"{graph}/")) if concept.startswith(f"{graph}/") else concept
-        found[given].append(StoredConcept(concept, key, tuple(sorted(texts))))
+        found[given].append(StoredConcept(concept, key_in(graph, concept), tuple(sorted(texts))))
     return found
 
 

@@ -122,7 +122,7 @@ def _changes(
         concepts = each.source.iri, each.target.iri
         describe_pair(removed, stored.mapping_set, pair, concepts, before)
         describe_pair(added, stored.mapping_set, pair, concepts, Standing(before.proposal, entry.decision()))
-        record(ledger, name, entry, reviewer=settings.reviewer, comment=each.review.comment)
+        record(ledger, name, entry, reviewer=store.agent or settings.reviewer, comment=each.review.comment)
         latest[pair] = entry
         counts["add" if entry.verdict == "accept" and pair not in pairs else entry.verdict] += 1
     numbers = {pair: entry.number for pair, entry in latest.items() if entry.decision()}

@@ -33,7 +33,7 @@ class ReviewSettings:
     mapping_set: str | None = None
     """Its IRI, or its lists' names as `source/target`. May be left out where only one can be meant."""
     reviewer: str = ""
-    """A name, which becomes public."""
+    """A name, which becomes public. On a server, the name of the caller's token takes its place."""
     overrule: bool = False
     """Supersede also a review that the reviewer has not seen."""
 
