@@ -77,4 +77,4 @@ def header_position(rows: list[Row], expected: set[str]) -> int:
 
 
 def expected_in(row: Row, expected: set[str]) -> int:
-    return len(expected & {heading_key(cell) for cell in row.cells})
+    return len(expected & {heading_key(cell) for cell in row.cells}) if expected else 0
