@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -78,7 +79,7 @@ def paragraphs(text: str) -> list[Block]:
     lines = [" ".join(line.split()) for line in text.splitlines()]
     blocks: list[Block] = []
     wrapped: list[str] = []
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+    for line, following in pairwise([*lines, ""]):
         wrapped.append(line)
         is_full = _NARROWEST_WRAP <= len(line) <= _WIDEST_WRAP
         if not (line and following and (is_full or following[0].islower())):

@@ -1,6 +1,7 @@
 """An RSS or Atom feed. It is read once, and its entries that name an entity are that entity's results."""
 
 import io
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -16,7 +17,10 @@ from linkmill.services.snippets.text.names import NameIndex
 from linkmill.services.snippets.text.words import folded_words
 from linkmill.services.snippets.values import Entity
 from linkmill.shared.errors import UnavailableError
-from linkmill.shared.fetch import Fetcher, FetchError, Request
+from linkmill.shared.fetch import Fetcher, FetchError, Request, Response
+
+# A long entity that is used often would fill the memory.
+_ENTITY_DECLARATION = re.compile(rb"<!ENTITY[^>]*>?")
 
 
 class Feed:
@@ -39,23 +43,31 @@ class Feed:
         except FetchError as error:
             return f"{error.url.partition('?')[0]}: {error.cause}"
         shown = response.url.partition("?")[0]  # a private feed's key may have any name
-        # A stream, since feedparser would take bytes for the name of a file.
-        feed = feedparser.parse(
-            io.BytesIO(response.body),
-            response_headers={"content-location": shown, "content-type": response.headers.get("content-type", "")},
-            sanitize_html=False,
-            resolve_relative_uris=False,
-        )
-        is_broken = feed.bozo and not isinstance(feed.bozo_exception, feedparser.ThingsNobodyCaresAboutButMe)
-        if not feed.entries and (is_broken or not feed.get("version")):
-            return f"{shown}: this is not an RSS or Atom feed; check the address"
+        if (entries := _entries(response, shown)) is None:
+            return f"{shown}: this is not an RSS or Atom feed, or it is damaged; check the address"
         results: dict[str, list[Result]] = defaultdict(list)
-        for entry in sorted(feed.entries, key=_date, reverse=True):
+        for entry in sorted(entries, key=_date, reverse=True):
             title, summary = _html(entry.get("title_detail")), _html(entry.get("summary_detail"))
             content = " ".join(map(_html, entry.get("content", ())))
             for key in self._names.keys_in(folded_words(fragment_text(f"{title} {summary} {content}"))):
                 results[key] += result(self.name, entry.get("link"), title, summary or content)
         return results
+
+
+def _entries(response: Response, url: str) -> list[Any] | None:
+    """Many feeds are not well-formed, so whatever entries can be read are taken."""
+    try:
+        feed = feedparser.parse(
+            # A stream, since feedparser would take bytes for the name of a file.
+            io.BytesIO(_ENTITY_DECLARATION.sub(b"", response.body)),
+            response_headers={"content-location": url, "content-type": response.headers.get("content-type", "")},
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+    except (ValueError, OverflowError):  # a reference to a character that does not exist
+        return None
+    is_broken = feed.bozo and not isinstance(feed.bozo_exception, feedparser.ThingsNobodyCaresAboutButMe)
+    return None if not feed.entries and (is_broken or not feed.get("version")) else list(feed.entries)
 
 
 def _html(detail: Any) -> str:

@@ -1,10 +1,12 @@
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from linkmill.services.snippets import Entity, HarvestSettings, harvest, pages
 from linkmill.services.snippets.providers import shelf
+from linkmill.shared.errors import InputError
 from tests.support.harvests import KIEL, PORT, REGATTA, article, pdf, run, texts
 from tests.support.warc import http, record
 
@@ -43,6 +45,21 @@ def test_wrapped_lines_of_a_pdf_make_one_sentence(store, tmp_path):
         tmp_path / "pages", {"a.pdf": pdf("Kiel holds the largest sailing re-", "gatta in the world every June.")}
     )
     assert texts(run(store, pages=saved)) == {REGATTA}
+
+
+def test_pdf_without_text_is_named_as_a_scan():
+    with pytest.raises(InputError, match="OCR"):
+        pages.parse(pdf(), "a.pdf", is_html=False)
+
+
+@given(st.dictionaries(st.integers(8, len(pdf(PORT)) - 1), st.integers(0, 255), max_size=6))
+def test_damaged_pdf_gives_text_or_a_message_that_names_it(changes):
+    damaged = bytes(changes.get(place, byte) for place, byte in enumerate(pdf(PORT)))
+    try:
+        outcome = pages.parse(damaged, "a.pdf", is_html=False).blocks
+    except InputError as error:
+        outcome = str(error).startswith("a.pdf: ")
+    assert outcome
 
 
 def test_index_orders_pages_by_the_queries(store, tmp_path):

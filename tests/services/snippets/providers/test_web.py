@@ -80,11 +80,26 @@ def test_feed_is_read_once_and_leads_to_the_entries_with_the_name(store, api, we
     assert (api.paths, web.paths) == (["/feed"], ["/robots.txt", "/a"])
 
 
+def test_entities_that_a_feed_declares_are_not_expanded(store, api, web):
+    item = f"<item><title>&a;</title><link>{web.url('/a')}</link></item>"
+    api.routes["/feed"] = Reply(
+        f'<!DOCTYPE rss [\n<!ENTITY a "Kiel">\n]>\n<rss version="2.0"><channel>{item}</channel></rss>'
+    )
+    report = run(store, feed=(api.url("/feed"),))
+    assert (report.problems, web.asked) == ([], [])
+
+
 @pytest.mark.parametrize("provider", ["mediawiki", "searxng", "brave", "mastodon", "feed"])
 @pytest.mark.parametrize(
     "reply",
-    [Reply("<html><p>Log in"), Reply.json({}), Reply.json([1]), Reply("<p>Slow down", 429, {"Retry-After": "900"})],
-    ids=["html", "empty object", "list", "rate limit"],
+    [
+        Reply("<html><p>Log in"),
+        Reply.json({}),
+        Reply.json([1]),
+        Reply("<rss><title>&#xD800;</title>"),
+        Reply("<p>Slow down", 429, {"Retry-After": "900"}),
+    ],
+    ids=["html", "empty object", "list", "no such character", "rate limit"],
 )
 def test_failure_of_any_provider_never_looks_like_no_results(store, api, provider, reply):
     api.routes["/*"] = reply
