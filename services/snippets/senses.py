@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linkmill.services.snippets.passages import Reading
+from linkmill.services.snippets.passages import Reading, passages
+from linkmill.services.snippets.providers.access import LOCAL
 from linkmill.services.snippets.text.mentions import is_person
 from linkmill.services.snippets.values import Entity
 from linkmill.services.snippets.vectors import PageVectors, Vector
 
-# tests/benchmarks/harvest_namesakes.py prints precision and recall on either side of each of these four.
+# Round values. In tests/benchmarks/harvest_namesakes.py, those on either side trade precision for recall.
 ANCHOR_SHARE = 0.8
 """A page is an anchor if it matches the clues this well, as a share of the best match."""
 CLEAR_MATCH = 0.1
@@ -25,6 +26,10 @@ NEIGHBOUR_SHARE = 0.7
 # A short page has a high cosine with a short description for any one word that they share.
 _LEAST_ANCHOR_SHARE = 1 / 3
 _NAMING_WORDS = 5
+# The order of saved pages says nothing of which bearer people mean.
+_UNRANKED = frozenset({LOCAL})
+# A page that only lists the bearers of a name has fewer.
+_ARTICLE_PASSAGES = 2
 # A second round, from the pages that have joined, raises recall at no cost in precision.
 _ROUNDS = 2
 
@@ -44,7 +49,7 @@ def choose_sense(entity: Entity, readings: Sequence[Reading], rivals: Sequence[E
     pages = PageVectors(entity.name, [reading.page for reading in readings])
     claims = np.array([pages.match(_clues(bearer)) for bearer in (entity, *rivals)])
     if not entity.description and not entity.modifiers and not claims[0].any():
-        fits = _spread(pages, _main_sense(pages))
+        fits = _spread(pages, _main_sense(entity, readings, pages))
         return Sense(_kept(readings, fits), pages.typical_words(fits, _NAMING_WORDS))
     best = claims.max(axis=1, keepdims=True)
     shares = claims / np.where(best > 0, best, 1)
@@ -61,10 +66,13 @@ def _clues(entity: Entity) -> str:
     return (replace(entity, concept="") if is_person(entity) else entity).clues
 
 
-def _main_sense(pages: PageVectors) -> Vector:
-    """One anchor: the page that is most like the others, else the one that says most."""
-    anchors = np.zeros(len(pages.sizes))
-    anchors[np.lexsort((pages.sizes, pages.centrality.round(6)))[-1]] = 1
+def _main_sense(entity: Entity, readings: Sequence[Reading], pages: PageVectors) -> Vector:
+    """One anchor: a search engine's first real article, else the page most like the others, else the longest."""
+    searched = [at for at, reading in enumerate(readings) if not _UNRANKED.issuperset(reading.page.providers)]
+    by_rank = sorted(searched, key=lambda at: readings[at].page.rank)
+    articles = (at for at in by_rank if len(passages(entity, readings[at])) >= _ARTICLE_PASSAGES)
+    anchors = np.zeros(len(readings))
+    anchors[next(articles, int(np.lexsort((pages.sizes, pages.centrality.round(6)))[-1]))] = 1
     return anchors
 
 

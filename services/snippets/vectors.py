@@ -13,7 +13,7 @@ from linkmill.services.snippets.pages import Page
 from linkmill.services.snippets.text.frequencies import rarity
 from linkmill.services.snippets.text.languages import language
 from linkmill.services.snippets.text.names import short_name, stem
-from linkmill.services.snippets.text.words import TERM_LETTERS, fold, folded_words, is_unspaced, words
+from linkmill.services.snippets.text.words import TERM_LETTERS, fold, fold_text, folded_words, is_unspaced, words
 
 Vector = NDArray[np.float64]
 
@@ -47,8 +47,10 @@ class PageVectors:
         self._spellings: dict[str, str] = {}
         self._columns: dict[str, int] = {}
         rarities, rows, columns, values = [], [], [], []
+        template = _template(pages, self._name)
         for row, page in enumerate(pages):
-            bag = _bag((page.title, *(block.text for block in page.blocks)), self._name, page.language_code)
+            own = (block.text for block in page.blocks if block.is_main or block.text not in template)
+            bag = _bag((page.title, *own), self._name, page.language_code)
             for term, spelling in bag.spellings.items():
                 if term not in self._columns:
                     self._columns[term] = len(self._columns)
@@ -102,6 +104,12 @@ class PageVectors:
         centre, terms = (members > 0) @ self._vectors, list(self._columns)
         typical = (terms[at] for at in np.argsort(-centre, kind="stable") if centre[at])
         return [self._spellings[term] for term in typical if not term.startswith(_STYLE_MARK)][:count]
+
+
+def _template(pages: Sequence[Page], name: tuple[str, ...]) -> set[str]:
+    """Blocks that several pages share, less those with the name. They make one site's pages on namesakes alike."""
+    counts = Counter(text for page in pages for text in {block.text for block in page.blocks})
+    return {text for text, count in counts.items() if count > 1 and stem(name[-1]) not in fold_text(text)}
 
 
 @lru_cache(maxsize=_REMEMBERED_PAGES)

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 
 from linkmill.services.snippets.text.words import TERM_LETTERS, fold_text
 
@@ -15,6 +15,7 @@ _COMMON_WORD = 1e-4
 _COMMON_NUMBER = 1e-3
 
 
+@lru_cache(maxsize=200_000)
 def rarity(term: str, language_code: str) -> float:
     """The inverse document frequency that a term would have among all pages. Without a list, all are rare."""
     is_common_number = term.isdigit() and (len(term) <= 2 or (len(term) == 4 and term.startswith(("19", "20"))))

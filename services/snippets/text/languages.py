@@ -1,7 +1,7 @@
 """What the harvester knows of each language. To teach it more of one, add a row to `_WORD_LISTS`."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import py3langid
@@ -123,7 +123,6 @@ class Language:
     """All words are folded. The lists are empty for a language without a row."""
 
     code: str
-    pipeline: "Pipeline"
     stop_words: frozenset[str]
     people: frozenset[str]
     things: frozenset[str]
@@ -131,6 +130,16 @@ class Language:
     speakers: frozenset[str]
     negations: frozenset[str]
     readers: frozenset[str]
+
+    @cached_property
+    def pipeline(self) -> "Pipeline":
+        """Built only when a page in the language may name an entity, since some take seconds."""
+        import spacy
+
+        try:
+            return spacy.blank(self.code)
+        except ImportError:  # spaCy lacks the language, or needs another package for it
+            return spacy.blank("xx")
 
     @property
     def has_genitive_s(self) -> bool:
@@ -151,15 +160,18 @@ class Language:
 
 @cache
 def language(code: str) -> Language:
-    import spacy  # slow to import, and a worker that only extracts pages does not need it
+    stop_words = frozenset(map(fold, _pipeline_class(code).Defaults.stop_words))
+    lists = (frozenset(folded_words(listed)) for listed in _WORD_LISTS.get(code, _WordList()))
+    return Language(code, stop_words, *lists)
+
+
+def _pipeline_class(code: str) -> type["Pipeline"]:
+    from spacy.util import get_lang_class  # slow to import, and a worker that only extracts pages does not need it
 
     try:
-        pipeline = spacy.blank(code)
-    except ImportError:  # spaCy lacks the language, or needs another package for it
-        pipeline = spacy.blank("xx")
-    stop_words = frozenset(map(fold, pipeline.Defaults.stop_words))
-    lists = (frozenset(folded_words(listed)) for listed in _WORD_LISTS.get(code, _WordList()))
-    return Language(code, pipeline, stop_words, *lists)
+        return get_lang_class(code)
+    except ImportError:  # spaCy lacks the language
+        return get_lang_class("xx")
 
 
 def detect_language(text: str) -> str:

@@ -1,16 +1,21 @@
 """Where a sentence names an entity: in full, by an alias, inflected, nearly so spelt, or by a surname."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-
-from spacy.tokens import Doc, Token
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from linkmill.services.snippets.text.languages import Language
 from linkmill.services.snippets.text.names import full_names, is_form_of, is_initial, required_words, short_name, stem
 from linkmill.services.snippets.text.spellings import is_near_spelling, outline
 from linkmill.services.snippets.text.words import fold, fold_text, folded_words, is_unspaced
 from linkmill.services.snippets.values import Entity
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
 
 _PERSON_CONCEPTS = frozenset(
     folded_words("person people human man woman mensch personne persona pessoa persoon osoba человек персона")
@@ -32,11 +37,19 @@ def is_person(entity: Entity) -> bool:
 @dataclass(frozen=True)
 class _Name:
     text: str
-    tokens: tuple[str, ...]
-    required: frozenset[str]
+    language: Language
+
+    @cached_property
+    def tokens(self) -> tuple[str, ...]:
+        return tuple(token.text for token in self.language.pipeline.make_doc(self.text))
+
+    @cached_property
+    def _required(self) -> list[str]:
+        """Short words first: they have no near spellings, and so are quickly found missing."""
+        return sorted(required_words(self.text), key=len)
 
     def may_be_in(self, folded: str) -> bool:
-        return all(stem(word) in folded or _has_near_spelling(folded, word) for word in self.required)
+        return all(stem(word) in folded or _has_near_spelling(folded, word) for word in self._required)
 
 
 class Mentions:
@@ -44,14 +57,14 @@ class Mentions:
 
     def __init__(self, entity: Entity, language: Language) -> None:
         self._language = language
-        self._names = [self._name(text) for text in full_names(entity)]
+        self._names = [_Name(text, language) for text in full_names(entity)]
         self._own_words = frozenset(folded_words(" ".join([entity.clues, entity.name, *entity.aliases])))
         self.is_person = is_person(entity)
         *given, last = short_name(entity.name).split()
         if given and self.is_person:
-            self._names.append(self._name(f"{last}, {given[0]}"))  # as catalogues write it
+            self._names.append(_Name(f"{last}, {given[0]}", language))  # as catalogues write it
         parts = [*given[:1], last] if given else []
-        self._short_names = [self._name(part) for part in parts if self._can_stand_alone(part)]
+        self._short_names = [_Name(part, language) for part in parts if self._can_stand_alone(part)]
 
     def may_be_in(self, text: str) -> bool:
         """A quick test that no text with a mention fails."""
@@ -70,10 +83,6 @@ class Mentions:
         word = fold(part).rstrip(".")
         is_plain_word = word in _TITLES or word in self._language.stop_words
         return part[0].isupper() and not is_initial(part) and not is_plain_word
-
-    def _name(self, text: str) -> _Name:
-        tokens = tuple(token.text for token in self._language.pipeline.make_doc(text))
-        return _Name(text, tokens, required_words(text))
 
     def _has(self, text: str, names: list[_Name]) -> bool:
         # Few sentences pass this test, and only those are worth the tokenizer's time.
@@ -135,5 +144,11 @@ class Mentions:
 
 
 def _has_near_spelling(folded: str, name_word: str) -> bool:
-    alike = re.findall(rf"\b{re.escape(name_word[0])}\w{{5,}}", folded) if outline(name_word) else ()
-    return any(is_near_spelling(word, name_word) for word in alike)
+    if not outline(name_word) or name_word[0] not in folded:
+        return False
+    return any(is_near_spelling(word, name_word) for word in _long_words(name_word[0]).findall(folded))
+
+
+@cache
+def _long_words(first_letter: str) -> re.Pattern[str]:
+    return re.compile(rf"{first_letter}(?<!\w.)\w{{5,}}")  # with the letter first, `re` can scan for it

@@ -44,3 +44,26 @@ def test_the_word_person_is_no_clue():
 def test_pages_with_nothing_but_the_name_do_no_harm():
     assert kept(Entity("Ann Reed", description="oboist"), bare="Ann Reed") == set()
     assert kept(Entity("Ann Reed"), bare="Ann Reed") == {"bare"}
+
+
+def test_a_bare_name_means_the_search_engines_first_article():
+    texts = [
+        ["Mercury may be a planet or a metal."],
+        ["Mercury orbits nearest to the Sun.", "Craters cover Mercury from pole to pole."],
+        ["Mercury is a toxic liquid metal.", "Thermometers once held Mercury in glass."],
+        ["Mercury is a toxic metal found in fish.", "Liquid Mercury is no longer sold in thermometers."],
+    ]
+    pages = [
+        Page(str(rank), "", tuple(map(Block, blocks)), "en", datetime.now(UTC), rank=rank, providers=("mediawiki",))
+        for rank, blocks in enumerate(texts, start=1)
+    ]
+    entity = Entity("Mercury")
+    assert [reading.page.url for reading, _ in choose_sense(entity, read_for(entity, pages)).fits] == ["2"]
+
+
+def test_the_template_of_a_site_does_not_join_its_pages_on_namesakes():
+    footer = Block("Quillfeather Gazette, Harbourside Mews, Aberystwyth", is_main=False)
+    texts = ["Ann Reed plays the oboe.", "Ann Reed sells tractors."]
+    pages = [Page(text, "", (Block(text), footer), "en", datetime.now(UTC)) for text in texts]
+    entity = Entity("Ann Reed", description="oboe")
+    assert [reading.page.url for reading, _ in choose_sense(entity, read_for(entity, pages)).fits] == texts[:1]
