@@ -118,7 +118,7 @@ def _appended(history: History, snapshots: Sequence[Snapshot], settings: TrackSe
         timeline = [of_kind(snapshot, kind) for snapshot in shown]
         chains = [chain for chain in history.objects if chain.kind == kind]
         if any(timeline) or (timeline and chains):
-            chains = _followed(chains, len(history.revisions), timeline, Follower(kind, settings))
+            chains = _followed(chains, len(history.revisions), timeline, Follower.of(kind, settings))
         objects += chains
     hidden = [*history.hidden, *(snapshot.revision for snapshot in snapshots if snapshot.is_hidden)]
     return replace(

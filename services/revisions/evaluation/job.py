@@ -58,7 +58,7 @@ def evaluate(
             thin = thinned(timeline, resolution)
             for settings in dict.fromkeys(methods):
                 monitor.check()
-                follower = Follower(kind, settings)
+                follower = Follower.of(kind, settings)
                 numbers = [[match.number for match in follower.follow(revision.instances)] for revision in thin]
                 totals[kind, resolution, settings] += measure(thin, numbers, may_rename=renames or listed is None)
     if not totals:

@@ -20,7 +20,7 @@ class Measures:
     right_objects: int = 0
     """Those with all their instances and no others."""
     known_edges: int = 0
-    """Like the next two, without the trivial edges, across which nothing happened to the object and little around it."""
+    """Like the next two, without the trivial edges."""
     found_edges: int = 0
     right_edges: int = 0
     missed: int = 0

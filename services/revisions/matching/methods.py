@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import count
+from typing import Self
 
 from linkmill.services.revisions.matching.baselines import PositionMatcher, SchemaMatcher
 from linkmill.services.revisions.matching.matcher import Match, Matcher
@@ -25,11 +26,15 @@ MATCHERS: dict[Method, Callable[[Kind, TrackSettings], Matcher]] = {
 class Follower:
     """Follows the objects of one kind on one page. It is online: no later revision changes a decision."""
 
-    def __init__(self, kind: Kind, settings: TrackSettings) -> None:
-        self._matcher = MATCHERS[settings.method](kind, settings)
+    def __init__(self, matcher: Matcher) -> None:
+        self._matcher = matcher
         self._roster = Roster()
         self._before: list[Instance] = []
         self._without_markup = cache(lambda instance: Instance(instance.content, instance.headings))
+
+    @classmethod
+    def of(cls, kind: Kind, settings: TrackSettings) -> Self:
+        return cls(MATCHERS[settings.method](kind, settings))
 
     def follow(self, instances: Sequence[Instance]) -> list[Match]:
         """The object of each instance of the next revision."""

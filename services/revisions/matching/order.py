@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from linkmill.services.revisions.matching.assignment import Edge
 from linkmill.services.revisions.matching.roster import Roster
 from linkmill.services.revisions.model import Instance
 
@@ -44,31 +43,23 @@ def plain_edits(roster: Roster, instances: Sequence[Instance], unchanged: Mappin
     return {moved[0]: number} if 2 * len(before & after) > max(len(before), len(after)) else {}
 
 
-class _Link(NamedTuple):
-    total: float
-    edge: Edge
-    previous: "_Link | None"
+def longest_rising(values: Sequence[int]) -> list[int]:
+    """The indexes of a longest subsequence that rises, by patience sorting."""
+    tops: list[int] = []  # for each length, the index of the least value that ends such a subsequence
+    previous: list[int | None] = []
+    for index, value in enumerate(values):
+        length = bisect_left(tops, value, key=values.__getitem__)
+        previous.append(tops[length - 1] if length else None)
+        tops[length : length + 1] = [index]
+    indexes = tops[-1:]
+    while indexes and (before := previous[indexes[-1]]) is not None:
+        indexes.append(before)
+    return indexes[::-1]
 
 
-def heaviest_in_order(weights: Mapping[Edge, float], ranks: Mapping[int, int]) -> list[Edge]:
-    """The edges of the greatest total weight that keep the order of their objects' ranks, by position."""
-    ends: list[int] = []  # rising ranks
-    links: list[_Link] = []  # the heaviest chain that ends at each; their totals rise too
-    for edge in sorted(weights, key=lambda edge: (edge[1], -ranks[edge[0]])):
-        rank = ranks[edge[0]]
-        start = stop = bisect_left(ends, rank)
-        previous = links[start - 1] if start else None
-        total = weights[edge] + (previous.total if previous else 0)
-        while stop < len(links) and links[stop].total <= total:
-            stop += 1
-        if stop > start or ends[start : start + 1] != [rank]:
-            ends[start:stop], links[start:stop] = [rank], [_Link(total, edge, previous)]
-    chain = []
-    link = links[-1] if links else None
-    while link:
-        chain.append(link.edge)
-        link = link.previous
-    return chain[::-1]
+class Gap(NamedTuple):
+    ranks: range  # of the objects that stood in it, deleted ones too
+    expected: list[int]  # where an instance stood before, if it kept its distance from either end
 
 
 class Gaps:
@@ -76,16 +67,13 @@ class Gaps:
 
     def __init__(self, roster: Roster, unchanged: Mapping[int, int], instance_count: int) -> None:
         self.ranks = {number: rank for rank, number in enumerate(roster.order)}
-        self.posts = heaviest_in_order({(number, position): 1 for position, number in unchanged.items()}, self.ranks)
-        self._positions = [-1, *(position for _, position in self.posts), instance_count]
-        self._ranks = [-1, *(self.ranks[number] for number, _ in self.posts), len(self.ranks)]
+        pairs = [(unchanged[position], position) for position in sorted(unchanged)]
+        posts = [pairs[at] for at in longest_rising([self.ranks[number] for number, _ in pairs])]
+        self._positions = [-1, *(position for _, position in posts), instance_count]
+        self._old_positions = [-1, *(roster.known[number].position for number, _ in posts), len(roster.on_page)]
+        self._ranks = [-1, *(self.ranks[number] for number, _ in posts), len(self.ranks)]
 
-    def ranks_around(self, position: int) -> tuple[int, int]:
-        """An object of a rank strictly between these stood in the same gap."""
+    def around(self, position: int) -> Gap:
         after = bisect_left(self._positions, position)
-        return self._ranks[after - 1], self._ranks[after]
-
-    def width(self, position: int) -> int:
-        """How many instances share the gap."""
-        after = bisect_left(self._positions, position)
-        return self._positions[after] - self._positions[after - 1] - 1
+        shifts = (self._old_positions[post] - self._positions[post] for post in (after - 1, after))
+        return Gap(range(self._ranks[after - 1] + 1, self._ranks[after]), [position + shift for shift in shifts])

@@ -2,10 +2,10 @@
 
 import heapq
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from math import asinh
-from typing import NamedTuple, Self
+from math import asinh, isnan
+from typing import NamedTuple, Self, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -17,9 +17,12 @@ from linkmill.services.revisions.model import Content
 SAMPLE = 128  # digests; shares are then right to about a tenth
 SAMPLED_ROWS = 24
 SAMPLED_COLUMNS = 24
+_LABEL_CHARACTERS = 60
 _NUMBER = re.compile(r"[^\w-]{0,3}(-?\d{1,15}(?:[ ,.'’]\d{3}(?!\d)){0,5})(?:[.,](\d{1,20}))?[^\w/:]{0,3}")
 _GROUPING = re.compile(r"[ ,.'’]")
 _FINE = 10  # levels are logarithms above about a tenth, and linear around zero
+
+Key = TypeVar("Key")
 
 
 class Sample(NamedTuple):
@@ -33,14 +36,11 @@ class Sample(NamedTuple):
         smallest = heapq.nsmallest(SAMPLE, set(digests))
         return cls(frozenset(smallest), smallest[-1] if len(smallest) == SAMPLE else 2**32)
 
-    def overlap(self, other: "Sample") -> tuple[float, float]:
-        """The intersection over the union, and over the smaller set."""
+    def containment(self, other: "Sample") -> float:
+        """The intersection over the smaller set."""
         limit = min(self.limit, other.limit)
-        sizes = [
-            len(one.digests) if one.limit == limit else sum(map(limit.__ge__, one.digests)) for one in (self, other)
-        ]
-        shared = len(self.digests & other.digests)
-        return shared / max(sum(sizes) - shared, 1), shared / max(min(sizes), 1)
+        smaller = min(sum(map(limit.__ge__, one.digests)) for one in (self, other))
+        return len(self.digests & other.digests) / max(smaller, 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +48,9 @@ class Profile:
     header: frozenset[str]
     header_words: frozenset[str]
     length: int
-    first_key: str
     keys: Sample  # of the first column
     rows: Sample
-    labels: frozenset[str]  # the cells of the sampled rows that are no numbers
-    values: frozenset[str]  # the others
+    words: frozenset[str]  # of the header, and of the sampled rows' labels, with their whole keys
     row_keys: dict[int, int]  # each sampled row's index, by the digest of its key
     columns: dict[str, int]
     numbers: NDArray[np.float64]  # of the sampled rows and columns, as levels; NaN for other cells
@@ -72,16 +70,15 @@ class Profile:
         level_of = {cell: _level(cell) for cell in {cell for row in cells for cell in row}}
         numbers = np.array([[level_of[cell] for cell in row] for row in cells]).reshape(len(rows), len(columns))
         levels = _mean(numbers, axis=0)
-        labels = {cell for cell, level in level_of.items() if level != level}
+        labels = [*(row[0] for row in rows), *(cell for cell, level in level_of.items() if isnan(level))]
+        text = " ".join([first, *(label[:_LABEL_CHARACTERS] for label in labels)])
         return cls(
             header=frozenset(header),
             header_words=frozenset(words_of(first)),
             length=len(lines),
-            first_key=lines[0].partition(",")[0] if lines else "",
             keys=Sample.of(keys),
             rows=Sample.of(crc32(line.encode()) for line in lines),
-            labels=frozenset(labels | {row[0] for row in rows}) - {""},
-            values=frozenset(level_of.keys() - labels),
+            words=frozenset([*words_of(text), *(f"key {keys[at]}" for at in sampled)]),
             row_keys={keys[at]: index for index, at in enumerate(sampled)},
             columns={header[at]: index for index, at in enumerate(columns)},
             numbers=numbers,
@@ -97,14 +94,14 @@ def level_gap(old: Profile, new: Profile) -> float:
     return abs(old.level - new.level) if np.isnan(gap) else float(gap)
 
 
-def drift(old: Profile, new: Profile) -> float:
+def agreement(old: Profile, new: Profile) -> float:
     """How well the numbers of the same row and column agree: from 1, through 0 if nothing tells, to -1."""
     rows, columns = _shared(old.row_keys, new.row_keys), _shared(old.columns, new.columns)
     gap = _mean(np.abs(old.numbers[rows[0]][:, columns[0]] - new.numbers[rows[1]][:, columns[1]]))
     return 0.0 if np.isnan(gap) else float(2 * np.exp(-2 * gap) - 1)
 
 
-def _shared(old, new) -> tuple[list[int], list[int]]:
+def _shared(old: Mapping[Key, int], new: Mapping[Key, int]) -> tuple[list[int], list[int]]:
     names = [name for name in old if name in new]
     return [old[name] for name in names], [new[name] for name in names]
 
@@ -121,7 +118,7 @@ def _level(cell: str) -> float:
 
 def _mean(values: NDArray[np.float64], axis: int | None = None) -> NDArray[np.float64]:
     """Of the values that are numbers; NaN if none is."""
-    is_number = values == values
+    is_number = ~np.isnan(values)
     with np.errstate(invalid="ignore"):
         mean: NDArray[np.float64] = np.where(is_number, values, 0).sum(axis) / is_number.sum(axis)
     return mean
