@@ -84,10 +84,8 @@ def small_writes(folder, count):
                 seconds.append(time.perf_counter() - started)
                 if number % (count // 4) == 0:
                     sizes = {path.stat().st_ino: path.stat().st_size for path in (folder / "small").rglob("*")}
-                    print(
-                        f"after {number} writes: {sum(sizes.values()) / 2**20:.1f} MiB on disk,"
-                        f" {process.num_fds()} open files, median {1000 * statistics.median(seconds[-count // 4 :]):.0f} ms"
-                    )
+                    disk, median = sum(sizes.values()) / 2**20, 1000 * statistics.median(seconds[-count // 4 :])
+                    print(f"{number} writes: {disk:.1f} MiB on disk, {process.num_fds()} open files, {median:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -117,11 +117,11 @@ def mixed_load(server, things, minutes):
 
     def repeat(step, pause):
         """Returns the count; any error ends the benchmark."""
-        for number in count():
-            if time.monotonic() > end:
-                return number
-            step(number)
+        number = 0
+        while time.monotonic() < end:
+            step(number := number + 1)
             time.sleep(pause)
+        return number
 
     def memory(_):
         resident = sum(one.memory_info().rss for one in (process, *process.children()))
