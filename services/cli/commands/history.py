@@ -159,13 +159,14 @@ def volatility(page: str, tracked: str, at: str, out: Path | None, where: Where)
 @_where
 def changes(page: str, since: str, cursor: str, follow: bool, json: bool, where: Where) -> None:
     """Print the edits to all objects of a page or portal, oldest first."""
+    printed = ""
     try:
         for edit in _follow(where, page=page, cursor=cursor, since=since, follow=follow):
             views.print_edit(edit, as_json=json)
-            cursor = edit.cursor
+            printed = edit.cursor
     finally:
-        if cursor and not json:
-            click.echo(f"Go on from here with --cursor {shlex.quote(cursor)}", err=True)
+        if printed and not json:
+            click.echo(f"Go on from here with --cursor {shlex.quote(printed)}", err=True)
 
 
 def _ask(where: Where, function: Callable[..., Answer], **question: Any) -> Answer:

@@ -13,7 +13,8 @@ from linkmill.shared.histories.changes import Change
 REVERT_RADIUS = 15
 """The most edits that one revert undoes. It is MediaWiki's default for $wgManualRevertSearchRadius."""
 REVERT_WINDOW = timedelta(days=7)
-"""A later return is more likely a change of the facts, such as winter's opening hours."""
+"""A later return is more likely a change of the facts, such as winter's opening hours. A longer window finds few more
+of the reverts that editors announce: docs/histories.md has the counts."""
 
 
 @dataclass(frozen=True, slots=True)
