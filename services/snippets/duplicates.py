@@ -1,7 +1,7 @@
 """Passages that say the same become one snippet. In doubt they stay apart, since a wrong merge hides a fact."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -45,18 +45,20 @@ def group_duplicates(wordings: Sequence[Wording], settled: int = 0) -> list[list
     is its duplicate.
     """
     groups: list[list[int]] = []
-    openings: list[str] = []
+    # Only openings with the same numbers can be duplicates, which spares comparing the rows of a generated page.
+    openings: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
     seen: dict[tuple[str, ...], list[int]] = {}
     for place, wording in enumerate(wordings):
         opening = _sorted_words(wording.sentences[0])
+        alike = openings[tuple(_NUMBER.findall(wording.sentences[0]))]
         group = seen.get(wording.sentences) if place >= settled else None
         if group is None and place >= settled:
-            near = process.extract(opening, openings, scorer=fuzz.ratio, score_cutoff=_NEAR, limit=None)
+            near = process.extract(opening, alike, scorer=fuzz.ratio, score_cutoff=_NEAR, limit=None)
             candidates = (groups[at] for *_, at in near)
             group = next((one for one in candidates if _fits(wording, {wordings[at] for at in one})), None)
         if group is None:
+            alike[len(groups)] = opening
             groups.append(group := [])
-            openings.append(opening)
         group.append(place)
         seen.setdefault(wording.sentences, group)
     return groups

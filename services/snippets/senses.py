@@ -46,7 +46,7 @@ def choose_sense(entity: Entity, readings: Sequence[Reading], rivals: Sequence[E
     """`rivals` are the known namesakes. A page that suits one of them better is left to it."""
     if not readings:
         return Sense([], [])
-    pages = PageVectors(entity.name, [reading.page for reading in readings])
+    pages = PageVectors(entity, [reading.page for reading in readings])
     claims = np.array([pages.match(_clues(bearer)) for bearer in (entity, *rivals)])
     if not entity.description and not entity.modifiers and not claims[0].any():
         fits = _spread(pages, _main_sense(entity, readings, pages))

@@ -12,8 +12,9 @@ from scipy import sparse
 from linkmill.services.snippets.pages import Page
 from linkmill.services.snippets.text.frequencies import rarity
 from linkmill.services.snippets.text.languages import language
-from linkmill.services.snippets.text.names import short_name, stem
+from linkmill.services.snippets.text.names import full_names, short_name, stem
 from linkmill.services.snippets.text.words import TERM_LETTERS, fold, fold_text, folded_words, is_unspaced, words
+from linkmill.services.snippets.values import Entity
 
 Vector = NDArray[np.float64]
 
@@ -34,6 +35,13 @@ _REMEMBERED_PAGES = 128
 
 
 @dataclass(frozen=True)
+class _Name:
+    words: tuple[str, ...]
+    heads: tuple[str, ...]
+    """The stem of the last word, and that of each alias."""
+
+
+@dataclass(frozen=True)
 class _Bag:
     counts: Counter[str]
     spellings: dict[str, str]
@@ -41,12 +49,13 @@ class _Bag:
 
 
 class PageVectors:
-    def __init__(self, name: str, pages: Sequence[Page]) -> None:
-        self._name = tuple(folded_words(short_name(name)))
+    def __init__(self, entity: Entity, pages: Sequence[Page]) -> None:
+        names = [found for name in full_names(entity) if (found := folded_words(short_name(name)))]
+        self._name = _Name(tuple(names[0]) if names else ("",), tuple(stem(name[-1]) for name in names))
         self._language = Counter(page.language_code for page in pages).most_common(1)[0][0]
         self._spellings: dict[str, str] = {}
         self._columns: dict[str, int] = {}
-        rarities, rows, columns, values = [], [], [], []
+        rarities, rows, columns, values = list[float](), list[int](), list[int](), list[int]()
         template = _template(pages, self._name)
         for row, page in enumerate(pages):
             own = (block.text for block in page.blocks if block.is_main or block.text not in template)
@@ -106,28 +115,28 @@ class PageVectors:
         return [self._spellings[term] for term in typical if not term.startswith(_STYLE_MARK)][:count]
 
 
-def _template(pages: Sequence[Page], name: tuple[str, ...]) -> set[str]:
+def _template(pages: Sequence[Page], name: _Name) -> set[str]:
     """Blocks that several pages share, less those with the name. They make one site's pages on namesakes alike."""
     counts = Counter(text for page in pages for text in {block.text for block in page.blocks})
-    return {text for text, count in counts.items() if count > 1 and stem(name[-1]) not in fold_text(text)}
+    shared = {text: fold_text(text) for text, count in counts.items() if count > 1}
+    return {text for text, folded in shared.items() if not any(head in folded for head in name.heads)}
 
 
 @lru_cache(maxsize=_REMEMBERED_PAGES)
-def _bag(blocks: tuple[str, ...], name: tuple[str, ...], language_code: str) -> _Bag:
+def _bag(blocks: tuple[str, ...], name: _Name, language_code: str) -> _Bag:
     # The empty token keeps the last word of a block from seeming part of a name in the next.
     tokens = [token for block in blocks for token in (*words(block), "")]
     folded = list(map(fold, tokens))
-    head = stem(name[-1])
-    is_head = np.array([word.startswith(head) for word in folded])
+    is_head = np.array([word.startswith(name.heads) for word in folded])
     is_near = np.convolve(is_head, np.ones(2 * _NEAR_WORDS + 1))[_NEAR_WORDS:-_NEAR_WORDS] > 0
     bag = _Bag(Counter(), {})
-    for term, token, near in zip(_terms(folded, name, language_code), tokens, is_near.tolist(), strict=True):
+    for term, token, near in zip(_terms(folded, name.words, language_code), tokens, is_near.tolist(), strict=True):
         if term:
             bag.counts[term] += _NEAR_WEIGHT if near else 1
             if term not in bag.spellings or token.islower():
                 bag.spellings[term] = token if len(token) > 1 else term
     for place in np.flatnonzero(is_head).tolist():
-        for style in _styles(tokens, place, name):
+        for style in _styles(tokens, place, name.words):
             bag.counts[_STYLE_MARK + style] += _NEAR_WEIGHT
             bag.spellings[_STYLE_MARK + style] = _STYLE_MARK
     return bag

@@ -28,6 +28,8 @@ _TITLES = frozenset(
 )
 _NAME_SUFFIXES = frozenset(folded_words("jr sr i ii iii phd md"))
 _MOST_MIDDLE_NAMES = 2
+# A whole page may be one block, and spaCy refuses a million characters. The overlap holds the longest name.
+_PIECE_CHARACTERS, _OVERLAP = 5000, 300
 
 
 def is_person(entity: Entity) -> bool:
@@ -72,7 +74,8 @@ class Mentions:
         return any(name.may_be_in(folded) for name in [*self._names, *self._short_names])
 
     def has_full_name(self, text: str) -> bool:
-        return self._has(text, self._names)
+        starts = range(0, len(text), _PIECE_CHARACTERS)
+        return any(self._has(text[start : start + _PIECE_CHARACTERS + _OVERLAP], self._names) for start in starts)
 
     def has_short_name(self, text: str) -> bool:
         """The given name or the surname. Only worth asking of a person, on a page that has the full name."""

@@ -67,3 +67,11 @@ def test_the_template_of_a_site_does_not_join_its_pages_on_namesakes():
     pages = [Page(text, "", (Block(text), footer), "en", datetime.now(UTC)) for text in texts]
     entity = Entity("Ann Reed", description="oboe")
     assert [reading.page.url for reading, _ in choose_sense(entity, read_for(entity, pages)).fits] == texts[:1]
+
+
+def test_a_name_without_letters_is_found_by_its_alias():
+    assert kept(Entity("!!!", aliases=("Chk Chk Chk",)), page="The band Chk Chk Chk plays funk.") == {"page"}
+
+
+def test_a_block_longer_than_spacy_takes_is_read():
+    assert kept(Entity("Kiel"), page="Kiel is a port. " + "x" * 1_000_000) == {"page"}
