@@ -96,9 +96,8 @@ def time_track(dumps, store):
     subprocess.run([Path(sys.executable).with_name("linkmill"), "track", dumps, "--store", store], check=True)
     wall, usage = time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = usage.ru_utime + usage.ru_stime
-    print(
-        f"track: {cpu:.1f} CPU s in {wall:.1f} s, {cpu / wall:.2f} cores busy, largest process {usage.ru_maxrss >> 10} MB"
-    )
+    print(f"track: {cpu:.1f} CPU s in {wall:.1f} s, so {cpu / wall:.2f} cores busy")
+    print(f"its largest process: {usage.ru_maxrss >> 10} MB", flush=True)
     return cpu
 
 

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, pairwise, repeat
 
@@ -47,7 +47,7 @@ class Vocabulary:
     """Makes bags, and weighs their words by the paper's inverse object frequency."""
 
     def __init__(self) -> None:
-        self.numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self.numbers: defaultdict[str | int, int] = defaultdict(count().__next__)
         self.probe = np.zeros(0, np.int32)
         """Room to spread out one bag. All zero between uses."""
         self._bags: dict[bytes, Bag] = {}
@@ -62,8 +62,9 @@ class Vocabulary:
         bag = Bag(words, counts.astype(np.int32))
         return self._bags.setdefault(bag.words.tobytes() + bag.counts.tobytes(), bag)
 
-    def bag_of(self, words: Set[str]) -> Bag:
-        return self.bag(np.fromiter(map(self.numbers.__getitem__, words), np.int32, len(words)))
+    def bag_of(self, words: Iterable[str | int]) -> Bag:
+        """Each word counts once."""
+        return self.bag(np.fromiter(map(self.numbers.__getitem__, set(words)), np.int32))
 
     def count(self, objects: Iterable[Bag], instances: Iterable[Bag]) -> None:
         """Weigh words by these bags from now on. Only those that differ from the last ones cost time."""

@@ -1,6 +1,6 @@
 """How alike two contents are: in themselves, and against their look-alikes on the page."""
 
-from collections.abc import Callable, Collection, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from functools import cache, lru_cache
 from typing import NamedTuple, Self
 
@@ -13,6 +13,7 @@ from linkmill.services.revisions.model import Content, Instance
 GRAM_CHARACTERS = 2000
 SAMPLE_CHARACTERS = 20_000
 GRAM_LENGTH = 4
+_GRAM_FACTORS = np.uint64(1_000_003) ** np.arange(GRAM_LENGTH, dtype=np.uint64)
 DECAY = 0.95  # of a cosine, for each version of age
 _FAINT = 0.02  # a cosine that unrelated contents reach, so that a margin between two such is none
 
@@ -27,10 +28,15 @@ def schema_of(content: Content) -> list[str]:
     return [cell for line in content.csv.split("\n", rows)[:rows] for cell in cells_of(line)]
 
 
-def grams_of(instance: Instance) -> set[str]:
-    """Runs of characters survive respelling and new markup, and need no spaces between words."""
+def grams_of(instance: Instance) -> list[int]:
+    """Runs of characters survive respelling and new markup, and need no spaces between words. Each is hashed."""
     text = (instance.content.caption + instance.content.csv[:GRAM_CHARACTERS]).casefold()
-    return {text[at : at + GRAM_LENGTH] for at in range(len(text))}
+    points = np.frombuffer((text + "\0" * GRAM_LENGTH).encode("utf-32-le", "replace"), np.uint32).astype(np.uint64)
+    grams: list[int] = sum(
+        (points[offset : offset + len(text)] * factor for offset, factor in enumerate(_GRAM_FACTORS)),
+        np.zeros(len(text), np.uint64),
+    ).tolist()
+    return grams
 
 
 def values_of(instance: Instance) -> set[str]:
@@ -64,7 +70,7 @@ def containment(one: Set[object], other: Set[object]) -> float:
 class Lens:
     """One way to see instances: as sets of some kind of feature, of which the rarer weigh more."""
 
-    def __init__(self, features: Callable[[Instance], Set[str]]) -> None:
+    def __init__(self, features: Callable[[Instance], Iterable[str | int]]) -> None:
         self.vocabulary = vocabulary = Vocabulary()
         self.bag = cache(lambda instance: vocabulary.bag_of(features(instance)))
 
@@ -90,7 +96,8 @@ class _Closest(NamedTuple):
     @classmethod
     def among(cls, cosines: Scores) -> Self:
         winner = int(cosines.argmax())
-        return cls(winner, float(cosines[winner]), float(np.delete(cosines, winner).max(initial=0)))
+        second = np.partition(cosines, -2)[-2] if len(cosines) > 1 else 0
+        return cls(winner, float(cosines[winner]), float(second))
 
     def margin(self, index: int, cosine: float) -> float:
         rival = self.second if index == self.winner else self.best

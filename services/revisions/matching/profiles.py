@@ -50,7 +50,7 @@ class Profile:
     length: int
     keys: Sample  # of the first column
     rows: Sample
-    words: frozenset[str]  # of the header, and of the sampled rows' labels, with their whole keys
+    words: frozenset[str]  # of the header, and of the sampled rows' labels, and the keys that are names
     row_keys: dict[int, int]  # each sampled row's index, by the digest of its key
     columns: dict[str, int]
     numbers: NDArray[np.float64]  # of the sampled rows and columns, as levels; NaN for other cells
@@ -72,13 +72,15 @@ class Profile:
         levels = _mean(numbers, axis=0)
         labels = [*(row[0] for row in rows), *(cell for cell, level in level_of.items() if isnan(level))]
         text = " ".join([first, *(label[:_LABEL_CHARACTERS] for label in labels)])
+        # A key that is a date is left to its words: a rolling window has all new dates, and is still itself.
+        names = [f"key {row[0][:_LABEL_CHARACTERS]}" for row in rows if any(map(str.isalpha, row[0]))]
         return cls(
             header=frozenset(header),
             header_words=frozenset(words_of(first)),
             length=len(lines),
             keys=Sample.of(keys),
             rows=Sample.of(crc32(line.encode()) for line in lines),
-            words=frozenset([*words_of(text), *(f"key {keys[at]}" for at in sampled)]),
+            words=frozenset([*words_of(text), *names]),
             row_keys={keys[at]: index for index, at in enumerate(sampled)},
             columns={header[at]: index for index, at in enumerate(columns)},
             numbers=numbers,
