@@ -37,7 +37,11 @@ def _texts(code_list: CodeList, languages: list[str], common: str | None) -> Tex
     for concept in code_list.concepts:
         translations = _labels(concept) | {own: concept.label} if concept.label else {}
         label = translations.get(common or own, concept.label)
-        further = [text for each in (own, *languages) if (text := translations.get(each, label)) != label]
+        further = [
+            text
+            for each in (own, *languages, *sorted(translations))
+            if (text := translations.get(each, label)) != label
+        ]
         alternatives = sorted(concept.alternative_labels, key=lambda each: _primary(each.language) != (common or own))
         others = [
             *list(dict.fromkeys(further))[:FURTHER_LANGUAGES],

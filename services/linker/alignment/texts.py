@@ -60,7 +60,7 @@ def readable(label: str) -> str:
     """A label as the encoder knows text: it has seen little in capitals."""
     label = " ".join(unicodedata.normalize("NFC", label).split())
     capitals, small = sum(map(str.isupper, label)), sum(map(str.islower, label))
-    shouted = len(label) > LONGEST_ACRONYM and capitals > SHOUTED_FROM * (capitals + small)
+    shouted = capitals > LONGEST_ACRONYM and capitals > SHOUTED_FROM * (capitals + small)
     return label.capitalize() if shouted else label
 
 

@@ -9,6 +9,7 @@ from linkmill.services.linker.codelists.concepts import CodeList
 from linkmill.services.linker.crosswalk import Decisions
 from linkmill.services.linker.graphs import relation_named, review_iri, reviews_graph_name
 from linkmill.services.linker.results import Relation, Verdict
+from linkmill.services.linker.reviews.pairs import select_each
 from linkmill.services.linker.standing import Decision
 from linkmill.shared.rdf.graph import Graph
 from linkmill.shared.rdf.namespaces import LM, PROV, RDF, RDFS, SKOS
@@ -42,14 +43,15 @@ class Entry:
 
 def read_entries(store: Store, mapping_set: str, pairs: Iterable[str] | None = None) -> Iterator[Entry]:
     """All the reviews, or those of some pairs; the earlier ones first."""
-    chosen = "" if pairs is None else f"VALUES ?pair {{ {' '.join(map(iri, pairs))} }}"
-    rows = store.select(
-        f"""SELECT * {{ {chosen} GRAPH {iri(reviews_graph_name(mapping_set))} {{
-            ?review lm:reviewOf ?pair ; lm:reviewNumber ?number ; lm:verdict ?verdict ; lm:reviewedRelation ?relation ;
-                lm:reviewedSource ?source ; lm:sourceLabel ?ours ; lm:reviewedTarget ?target ; lm:targetLabel ?theirs
-        }} }} ORDER BY ?number"""
-    )
-    for row in rows:
+    pattern = f"""GRAPH {iri(reviews_graph_name(mapping_set))} {{
+        ?review lm:reviewOf ?pair ; lm:reviewNumber ?number ; lm:verdict ?verdict ; lm:reviewedRelation ?relation ;
+            lm:reviewedSource ?source ; lm:sourceLabel ?ours ; lm:reviewedTarget ?target ; lm:targetLabel ?theirs
+    }}"""
+    if pairs is None:
+        rows = store.select(f"SELECT * {{ {pattern} }}")
+    else:
+        rows = select_each(store, "?pair", map(iri, pairs), pattern)
+    for row in sorted(rows, key=lambda row: int(row["number"])):
         concepts = Seen(row["source"], row["ours"]), Seen(row["target"], row["theirs"])
         verdict = cast(Outcome, row["verdict"])
         yield Entry(row["pair"], int(row["number"]), verdict, relation_named(row["relation"]), *concepts)

@@ -1,8 +1,9 @@
 """Look up a few concepts and pairs of a stored mapping set, in a time that does not grow with the set."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from pyoxigraph import NamedNode
 
@@ -13,6 +14,8 @@ from linkmill.shared.errors import InputError
 from linkmill.shared.rdf.namespaces import LM, SSSOM
 from linkmill.shared.rdf.terms import Term, iri, literal
 from linkmill.shared.store import Store
+
+TERMS_PER_QUERY = 2000  # keeps a query, and its answer, within what a remote store takes
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,13 @@ class StoredPair:
     outdated: bool
 
 
+def select_each(store: Store, variable: str, terms: Iterable[Term], pattern: str) -> Iterator[dict[str, str]]:
+    """The pattern's rows for each of the terms."""
+    left = iter(terms)
+    while values := " ".join(islice(left, TERMS_PER_QUERY)):
+        yield from store.select(f"SELECT * {{ VALUES {variable} {{ {values} }} {pattern} }}")
+
+
 def read_set(store: Store, name: str) -> StoredSet:
     (row,) = store.select(
         f"""SELECT * {{
@@ -49,14 +59,12 @@ def read_set(store: Store, name: str) -> StoredSet:
 
 def find_concepts(store: Store, graph: str, identifiers: Collection[str]) -> dict[str, list[StoredConcept]]:
     """The labelled concepts that each code or IRI may mean."""
-    codes = " ".join(map(literal, identifiers))
-    iris = " ".join(filter(None, map(_as_iri, identifiers)))
     labels: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for selection in (
-        f"VALUES ?given {{ {codes} }} GRAPH {iri(graph)} {{ ?concept skos:notation ?given ; skos:prefLabel ?label }}",
-        f"VALUES ?given {{ {iris} }} GRAPH {iri(graph)} {{ ?given skos:prefLabel ?label }}",
+    for terms, pattern in (
+        (map(literal, identifiers), "?concept skos:notation ?given ; skos:prefLabel ?label"),
+        (filter(None, map(_as_iri, identifiers)), "?given skos:prefLabel ?label"),
     ):
-        for row in store.select(f"SELECT * {{ {selection} }}"):
+        for row in select_each(store, "?given", terms, f"GRAPH {iri(graph)} {{ {pattern} }}"):
             labels[row["given"], row.get("concept", row["given"])].append(row["label"])
     found: dict[str, list[StoredConcept]] = defaultdict(list)
     for (given, concept), texts in labels.items():
@@ -73,9 +81,7 @@ def _as_iri(identifier: str) -> Term | None:
 
 def read_pairs(store: Store, mapping_set: str, pairs: Collection[str]) -> dict[str, StoredPair]:
     facts: dict[str, dict[str, str]] = defaultdict(dict)
-    for row in store.select(
-        f"SELECT * {{ VALUES ?pair {{ {' '.join(map(iri, pairs))} }} GRAPH {iri(mapping_set)} {{ ?pair ?p ?value }} }}"
-    ):
+    for row in select_each(store, "?pair", map(iri, pairs), f"GRAPH {iri(mapping_set)} {{ ?pair ?p ?value }}"):
         facts[row["pair"]][iri(row["p"])] = row["value"]
     return {pair: StoredPair(_proposal(values), LM.outdated in values) for pair, values in facts.items()}
 

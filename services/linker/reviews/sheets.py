@@ -13,7 +13,7 @@ from linkmill.services.linker.reviews.pairs import StoredConcept, StoredSet, fin
 from linkmill.services.linker.reviews.reviewing import DEFAULT_SETTINGS, Located, apply_reviews, the_concept
 from linkmill.services.linker.reviews.values import Action, Review, ReviewSettings, ReviewSummary
 from linkmill.services.linker.stored import find_mapping_set
-from linkmill.shared.errors import InputError
+from linkmill.shared.errors import ClashError, InputError
 from linkmill.shared.inputs import InputLike, read_input
 from linkmill.shared.monitor import Monitor, Report
 from linkmill.shared.rdf.terms import iri, storable
@@ -61,7 +61,7 @@ def review_file(
         located = _without_untouched(store, stored, located)
         edited = _edited_without_verdict(store, stored, [line for line in lines if not line.cells["review"]])
         summary = apply_reviews(store, stored, located, settings)
-    except InputError as error:
+    except (InputError, ClashError) as error:
         raise type(error)(f"{table.shown}: {error}") from None
     if edited:
         monitor.note(f'{table.shown}: passed over {some(edited)}: they differ from the store, but have no "review"')

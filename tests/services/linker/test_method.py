@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from linkmill.services.linker import LinkSettings
@@ -56,7 +55,7 @@ def test_a_note_tells_what_a_vague_label_means():
     noted = concept("Programme B", notes=(Label("Collecting household waste and rubbish from bins"),))
     target = code_list(["Müllabfuhr", "Häfen", *COMMON])
     plain, informed = (judged(code_list([each, *COMMON]), target, "minilm") for each in ("Programme B", noted))
-    assert informed[0, 0][0] > 2 * max(plain[0, 0][0], informed[0, 1][0])
+    assert informed[0, 0][0] > 0.5 > max(plain[0, 0][0], informed[0, 1][0])
 
 
 def test_lists_are_compared_in_a_language_that_both_have():
@@ -81,10 +80,9 @@ def test_equal_codes_count_only_where_the_labels_show_a_shared_coding():
 
 
 def test_a_review_of_one_pair_settles_its_rivals():
-    source = code_list(["Sports halls", "Sports fields", *COMMON])
-    target = code_list(["Sports A", "Sports B", *COMMON])
-    before = judged(source, target)
-    decisions = {(0, 1): Decision(1, "accept", "closeMatch"), (0, 0): Decision(1, "reject", "closeMatch")}
-    after = judged(source, target, decisions=decisions)
-    gains = np.array([after[1, n][0] - before[1, n][0] for n in (0, 1)])
-    assert gains[0] > 0 > gains[1]
+    source = code_list(["Sports grounds north", "Sports grounds south", *COMMON])
+    target = code_list(["Sports grounds A", "Sports grounds B", *COMMON])
+    for ours, other in ((0, 1), (1, 0)):
+        decisions = {(0, ours): Decision(1, "accept", "closeMatch"), (0, other): Decision(1, "reject", "closeMatch")}
+        after = judged(source, target, decisions=decisions)
+        assert after[1, other][0] > 0.5 > after[1, ours][0]

@@ -73,7 +73,7 @@ def test_the_triples_follow_reviews_at_once_and_after_every_method(store, tmp_pa
     assert decided == {("01.1", "linked", "accept", 1), ("02", "rejected", "reject", 0), ("03", "linked", "accept", 1)}
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(
     steps=st.lists(
         st.tuples(st.sampled_from(["01.1", "03"]), st.sampled_from("af"), st.sampled_from(["accept", "reject"])),

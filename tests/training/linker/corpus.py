@@ -20,7 +20,9 @@ RETOLD = [
     ("link-nace-naics", "nace_fr", "nace_en"),
 ]
 # These repeat `link-cpv-de-es`, whose variations have all their kinds, so they are only measured on.
-ONLY_MEASURED = ("link-cpv-de-es-flat", "link-cpv-de-es-partial", "link-cpv-de-fr", "link-cpv-fr-es", "link-unrelated")
+ONLY_MEASURED = ("link-cpv-de-es-flat", "link-cpv-de-fr", "link-cpv-fr-es", "link-unrelated")
+# Long lists that overlap in part. Without them, the long flat translations teach the model that all must match.
+ONLY_WHOLE = ("link-cpv-de-es-partial",)
 
 
 def read_problems(data):

@@ -22,7 +22,7 @@ from linkmill.services.linker.alignment.signals import mirrored
 from linkmill.services.linker.alignment.support import splitting
 from linkmill.services.linker.selection import relations
 from linkmill.shared.encoder import ENCODER_NAMES, open_encoder
-from tests.training.linker.corpus import ONLY_MEASURED, read_problems
+from tests.training.linker.corpus import ONLY_MEASURED, ONLY_WHOLE, read_problems
 from tests.training.linker.variations import variations
 
 ROUNDS = 4
@@ -31,7 +31,7 @@ EPOCHS, AVERAGED_EPOCHS = 20, 8  # the mean of the last epochs' weights varies l
 # These signals have one value per problem, by which the network would recognise it, and they feed on themselves
 # from round to round. Noise leaves it only their broad meaning.
 OF_THE_WHOLE_LISTS = ("source overlap", "target overlap", splitting("source"), splitting("target"))
-BLUR = 0.05
+BLUR = 0.06
 PENALTY = 0.02
 # Pairs that are far behind both their concepts' best are many and easy: a few stand for all.
 FAR_BEHIND, FAR_SHARE = -4.0, 0.1
@@ -165,7 +165,13 @@ def main():
     arguments = parser.parse_args()
     encoder, cases = open_encoder(arguments.encoder), read_problems(arguments.data)
     random = np.random.default_rng(0)
-    problems = [variation for case in cases if case.name not in ONLY_MEASURED for variation in variations(case, random)]
+    problems = [
+        variation
+        for case in cases
+        if case.name not in ONLY_MEASURED + ONLY_WHOLE
+        for variation in variations(case, random)
+    ]
+    problems += [case for case in cases if case.name in ONLY_WHOLE]
     sides = [problem.sides(encoder) for problem in problems]
     for family in arguments.leave_out:
         kept = [number for number, problem in enumerate(problems) if problem.family != family]
