@@ -33,6 +33,8 @@ LOAD = Job(METHODS["Load"], values.LoadSettings, type(None), values.LoadSummary,
 LIST_RESULTS = Call(METHODS["ListResults"], values.ResultsQuery, values.ResultsPage)
 DELETE_RESULT = Call(METHODS["DeleteResult"], values.ResultName, values.Deleted, erases=True)
 GET_RUN = Call(METHODS["GetRun"], values.RunName, values.RunState)
+CALLS = {"list_results": LIST_RESULTS, "delete_result": DELETE_RESULT, "run_state": GET_RUN}
+"""By the name of the public function that answers each."""
 
 
 def functions(hosting: Hosting) -> Functions:

@@ -1,16 +1,14 @@
 """`linkmill results`."""
 
-from typing import TYPE_CHECKING, Any, get_args
+from typing import get_args
 
 import click
 
 from linkmill.services import store as service
+from linkmill.services.cli.calls import ask
 from linkmill.services.cli.options import Where, where_options
 from linkmill.services.cli.terminal import print_table, say
 from linkmill.services.store.values import Kind, ResultName, ResultsQuery, RunName, StoredResult
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 
 @click.group("results")
@@ -36,7 +34,7 @@ def list_(kind: Kind | None, where: Where) -> None:
     results: list[StoredResult] = []
     token = ""
     while True:
-        page = _ask(where, service.list_results, "LIST_RESULTS", ResultsQuery(kind, token, 10_000))
+        page = ask(where, service.list_results, ResultsQuery(kind, token, 10_000))
         results += page.results
         if not (token := page.next_page_token):
             break
@@ -55,12 +53,7 @@ def delete(name: str, where: Where) -> None:
     Example:
       linkmill results delete "townwiki/Harbour Ferry"
     """
-    say(
-        *(
-            f"Deleted <{graph}>."
-            for graph in _ask(where, service.delete_result, "DELETE_RESULT", ResultName(name)).graphs
-        )
-    )
+    say(*(f"Deleted <{graph}>." for graph in ask(where, service.delete_result, ResultName(name)).graphs))
 
 
 @command.command("run")
@@ -73,17 +66,8 @@ def run(run: str, where: Where) -> None:
     Example:
       linkmill results run http://localhost:8000/id/run/0f3a
     """
-    state = _ask(where, service.run_state, "GET_RUN", RunName(run))
+    state = ask(where, service.run_state, RunName(run))
     if state.state == "unpublished":
         say("Nothing is stored of this run.")
     else:
         say(f"This run of {state.job} is {state.state}. It wrote to:", *(f"  {graph}" for graph in state.graphs))
-
-
-def _ask(where: Where, function: "Callable[..., Any]", call: str, question: Any) -> Any:
-    if where.server:
-        from linkmill.services.store import rpc
-
-        return getattr(rpc, call).ask(where.server, question)
-    with where.open(create=False) as store:
-        return function(store, question)

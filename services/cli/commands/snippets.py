@@ -10,8 +10,8 @@ from typing import Any, get_args
 import click
 
 from linkmill.services import snippets
+from linkmill.services.cli.calls import ask
 from linkmill.services.cli.commands.harvest import encoder_option
-from linkmill.services.cli.editor import ask
 from linkmill.services.cli.options import PATH, Command, Where, out_option, where_options
 from linkmill.services.cli.output import ending_of, replacing
 from linkmill.services.cli.terminal import print_table, say, suggest
@@ -73,7 +73,7 @@ def list_(entity: str, order: Order, limit: int | None, out: Path | None, where:
 def _all(where: Where, entity: str, order: Order, limit: int | None) -> list[ListedSnippet]:
     listed: list[ListedSnippet] = []
     while True:
-        page = ask(where, "list_snippets", SnippetQuery(entity, order, offset=len(listed)))
+        page = ask(where, snippets.list_snippets, SnippetQuery(entity, order, offset=len(listed)))
         listed += page.snippets
         if not page.snippets or len(listed) >= min(page.total, limit or page.total):
             return listed[:limit]
@@ -128,7 +128,7 @@ def add(where: Where, **addition: Any) -> None:
     Example:
       linkmill snippets add Bath "Bath has Britain's only hot springs." --source https://example.org/bath
     """
-    snippet = ask(where, "add_snippet", Addition(**addition)).snippet
+    snippet = ask(where, snippets.add_snippet, Addition(**addition)).snippet
     say(f"Stored as {snippet_id(snippet)}, with the sources {', '.join(snippet.sources)}.")
 
 
@@ -143,7 +143,7 @@ def hide(entity: str, snippet: str, where: Where) -> None:
     Example:
       linkmill snippets hide Frankfurt 3fa9c1d2e4b5a697
     """
-    others = ask(where, "hide_snippet", SnippetName(entity, snippet)).count - 1
+    others = ask(where, snippets.hide_snippet, SnippetName(entity, snippet)).count - 1
     say(f"Hidden, with {others} more that had one of its sentences." if others else "Hidden.")
 
 
@@ -157,7 +157,7 @@ def delete(entity: str, where: Where) -> None:
     Example:
       linkmill snippets delete Frankfurt
     """
-    say(f"Deleted {entity} and {ask(where, 'delete_entity', EntityName(entity)).count:,} snippets.")
+    say(f"Deleted {entity} and {ask(where, snippets.delete_entity, EntityName(entity)).count:,} snippets.")
 
 
 @command.command("sheet")
@@ -208,5 +208,5 @@ def judge(names: tuple[str, ...], judge: str, where: Where, **answers: Any) -> N
         given = snippets.read_sheet(names[0], judge)
     else:
         raise click.UsageError(f"Give a file, or an entity and a snippet with --{', --'.join(QUESTIONS)}.")
-    say(f"Snippets judged: {ask(where, 'judge', given).count:,}.")
+    say(f"Snippets judged: {ask(where, snippets.judge, given).count:,}.")
     suggest(f"linkmill evaluate harvest{where.flags()}", f"linkmill train{where.flags()}")

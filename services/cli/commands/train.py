@@ -2,8 +2,9 @@
 
 import click
 
+from linkmill.services import snippets
+from linkmill.services.cli.calls import ask
 from linkmill.services.cli.commands.harvest import encoder_option
-from linkmill.services.cli.editor import ask
 from linkmill.services.cli.options import Where, where_options
 from linkmill.services.cli.terminal import say
 from linkmill.services.snippets.editorial.values import Training, TrainSettings
@@ -21,7 +22,7 @@ def command(encoder: str, where: Where) -> None:
     Example:
       linkmill train
     """
-    training: Training = ask(where, "train", TrainSettings(encoder))
+    training: Training = ask(where, snippets.train, TrainSettings(encoder))
     say(
         f"Cross-validated on {training.snippets:,} judged snippets of {training.entities:,} entities.",
         f"Rank correlation: {training.old_correlation:.2f} before, {training.new_correlation:.2f} refitted.",

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import click
 
-from linkmill.services.cli.editor import ask
+from linkmill.services import snippets
+from linkmill.services.cli.calls import ask
 from linkmill.services.cli.options import Where, out_option, where_options
 from linkmill.services.cli.output import ending_of, replacing
 from linkmill.services.cli.terminal import print_table, say
@@ -33,7 +34,7 @@ def command(k: int, out: Path | None, where: Where) -> None:
     if out:
         ending_of(out, ENDINGS)
     with replacing(out) if out else nullcontext() as file:
-        measures: tuple[Measure, ...] = ask(where, "evaluate", EvaluationSettings(k)).measures
+        measures: tuple[Measure, ...] = ask(where, snippets.evaluate, EvaluationSettings(k)).measures
         if file:
             write_csv(text := io.StringIO(newline=""), [one.name for one in fields(Measure)], map(astuple, measures))
             file.write(text.getvalue().encode())

@@ -1,0 +1,21 @@
+"""How a command that is no job gets its answer: from the store's folder, or from `--server`."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TypeVar
+
+from linkmill.services.cli.options import Where
+from linkmill.shared.store import Store
+
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
+
+
+def ask(where: Where, function: Callable[[Store, Question], Answer], question: Question) -> Answer:
+    """Call a service's public function. The module `rpc` beside it has its call, under its name in `CALLS`."""
+    if where.server:
+        calls = import_module(f"{function.__module__.rpartition('.')[0]}.rpc").CALLS
+        answer: Answer = calls[function.__name__].ask(where.server, question)
+        return answer
+    with where.open(create=False) as store:
+        return function(store, question)
