@@ -20,7 +20,7 @@ from linkmill.shared.store import BATCH_QUADS, Publication
 # and so that a run that is stopped loses little.
 BATCH_CHARACTERS = 32 * 2**20
 BATCH_PAGES = 1000
-BATCH_SECONDS = 2
+BATCH_SECONDS = 5
 
 
 def batches(outcomes: Iterable[PageOutcome]) -> Iterator[list[PageOutcome]]:

@@ -50,6 +50,8 @@ class Vocabulary:
         self.numbers: defaultdict[str | int, int] = defaultdict(count().__next__)
         self.probe = np.zeros(0, np.int32)
         """Room to spread out one bag. All zero between uses."""
+        self.weights = np.zeros(0)
+        """Of each word, as last counted."""
         self._bags: dict[bytes, Bag] = {}
         self._counted: tuple[Counter[Bag], Counter[Bag]] = Counter(), Counter()
         self._frequencies = np.zeros((2, 0), np.int32)  # among the known objects, and among the new instances
@@ -58,7 +60,8 @@ class Vocabulary:
         words, counts = np.unique(numbers, return_counts=True)
         if len(self.numbers) > len(self.probe):
             self._frequencies = np.pad(self._frequencies, ((0, 0), (0, len(self.numbers))))
-            self.probe = np.zeros(self._frequencies.shape[1], np.int32)
+            self.weights = np.pad(self.weights, (0, len(self.numbers)), constant_values=_FULL_WEIGHT)
+            self.probe = np.zeros(len(self.weights), np.int32)
         bag = Bag(words, counts.astype(np.int32))
         return self._bags.setdefault(bag.words.tobytes() + bag.counts.tobytes(), bag)
 
@@ -69,15 +72,15 @@ class Vocabulary:
     def count(self, objects: Iterable[Bag], instances: Iterable[Bag]) -> None:
         """Weigh words by these bags from now on. Only those that differ from the last ones cost time."""
         counted = Counter(objects), Counter(instances)
+        touched = []
         for frequencies, before, now in zip(self._frequencies, self._counted, counted, strict=True):
             for bag in {bag for bag, _ in before.items() ^ now.items()}:
                 frequencies[bag.words] += now[bag] - before[bag]
+                touched.append(bag.words)
         self._counted = counted
-
-    def weights(self, words: NDArray[np.integer]) -> Scores:
-        in_objects, in_instances = self._frequencies
-        weights: Scores = np.ceil(_FULL_WEIGHT / np.maximum(np.maximum(in_objects[words], in_instances[words]), 1))
-        return weights
+        if touched:
+            words = np.concatenate(touched)
+            self.weights[words] = np.ceil(_FULL_WEIGHT / self._frequencies[:, words].max(axis=0, initial=1))
 
 
 class WordBags:
@@ -132,22 +135,27 @@ class RearView:
         self._starts = lengths.cumsum() - lengths
         self._decays = decay ** (np.arange(lengths.sum()) - self._starts.repeat(lengths))
         bags = list(chain.from_iterable(windows))
-        self._words = np.concatenate([bag.words for bag in bags], dtype=np.intp)
+        words = [bag.words for bag in bags]
+        sizes = np.fromiter(map(len, words), np.intp, len(words))
+        self._is_filled = sizes > 0
+        self._offsets = (sizes.cumsum() - sizes)[self._is_filled]
+        self._words = np.concatenate(words, dtype=np.intp)
         self._counts = np.concatenate([bag.counts for bag in bags])
-        self._owners = np.repeat(np.arange(len(bags)), [len(bag.words) for bag in bags])
-        self._weights = vocabulary.weights(self._words)
+        self._weights = vocabulary.weights.take(self._words)
         self._sizes = self._total(self._counts)
 
     def overlaps(self, bag: Bag) -> Overlaps:
         probe = self._vocabulary.probe
         probe[bag.words] = bag.counts
-        shared = self._total(np.minimum(probe[self._words], self._counts))
+        shared = self._total(np.minimum(probe.take(self._words), self._counts))
         probe[bag.words] = 0
-        return Overlaps(shared, self._sizes, (bag.counts * self._vocabulary.weights(bag.words)).sum())
+        return Overlaps(shared, self._sizes, (bag.counts * self._vocabulary.weights.take(bag.words)).sum())
 
     def best(self, similarities: Scores) -> Scores:
         """For each object, the best similarity of its versions, decayed by their age."""
         return np.maximum.reduceat(similarities * self._decays, self._starts)
 
     def _total(self, counts: NDArray[np.int32]) -> Scores:
-        return np.bincount(self._owners, counts * self._weights, len(self._decays)).astype(np.float64, copy=False)
+        totals = np.zeros(len(self._decays))
+        totals[self._is_filled] = np.add.reduceat(counts * self._weights, self._offsets)
+        return totals

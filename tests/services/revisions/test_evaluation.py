@@ -1,4 +1,5 @@
 import csv
+import tarfile
 
 import pytest
 
@@ -99,3 +100,13 @@ def test_the_command_scores_against_what_track_wrote(linkmill, saved, tmp_path):
     rows = csv.DictReader((tmp_path / "scores.csv").read_text(encoding="utf-8-sig").splitlines())
     accuracies = {row["method"]: float(row["object_accuracy"]) for row in rows}
     assert accuracies == {"combined": 1, "paper": 1, "position": 0, "schema": 1}
+
+
+@pytest.mark.parametrize("case", ["wiki-tables", "wiki-lists"])
+def test_the_default_makes_at_most_half_the_errors_of_the_paper_on_real_histories(corpus, tmp_path, case):
+    folder = corpus / "cases" / f"track-{case}"
+    with tarfile.open(folder / "input.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    methods = [TrackSettings(), TrackSettings("paper")]
+    ours, papers = evaluate([tmp_path / "history.xml"], methods, gold=folder / "gold.csv", renames=True).results
+    assert 2 * ours.measures.wrong <= papers.measures.wrong
