@@ -76,5 +76,7 @@ class LinkSettings:
         translated = self.source.translation or self.target.translation
         if self.method != "iota" and (translated or self.iota != IotaSettings()):
             raise InputError("measures, thresholds and translations belong to iota; add --method iota")
+        if self.precision is not None and self.method != "semantic":
+            raise InputError(f"--precision needs calibrated confidences, which --method {self.method} does not give")
         if not 0 <= self.candidates <= MAX_CANDIDATES:
             raise InputError(f"--candidates must be from 0 to {MAX_CANDIDATES}, not {self.candidates}")

@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
@@ -29,6 +29,9 @@ from linkmill.shared.encoder import DEFAULT_ENCODER, ENCODER_NAMES
 from linkmill.shared.errors import InputError
 from linkmill.shared.inputs import Input, read_input
 from linkmill.shared.monitor import Monitor, Report
+
+if TYPE_CHECKING:
+    from linkmill.shared.rpc.channel import Server
 
 ROLES = ("source", "target")
 SHOWN_LINKS = 5
@@ -151,7 +154,7 @@ def command(
     settings = LinkSettings(encoder=None if folder else encoder, **choices)
     files = {role: [given] for role, given in zip(ROLES, (ours, theirs), strict=True) if given}
 
-    def remote(server: str, monitor: Monitor[Mapping]) -> Report[Mapping, LinkSummary]:
+    def remote(server: "Server", monitor: Monitor[Mapping]) -> Report[Mapping, LinkSummary]:
         from linkmill.services.linker.rpc import LINK
         from linkmill.shared.rpc.job_client import call_job
 

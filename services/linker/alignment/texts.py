@@ -72,13 +72,13 @@ def spelled_out(labels: Sequence[str]) -> list[str]:
     words = sorted(counts)
 
     def completed(cut: re.Match[str]) -> str:
-        beginning: str = cut[1]
-        stem = beginning.lower()
+        stem = cut[1].lower()
         first = bisect_left(words, stem)
         longer = [word for word in words[first : first + COMPLETIONS] if word.startswith(stem)]
         if not longer or stem in counts:
             return cut[0]
-        return beginning + max(longer, key=counts.__getitem__)[len(stem) :] + " "
+        word = max(longer, key=counts.__getitem__)
+        return f"{cut[1]}{word[len(stem) :]} "
 
     return [" ".join(_CUT_WORD.sub(completed, label).split()) for label in labels]
 
