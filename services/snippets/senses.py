@@ -17,7 +17,7 @@ from linkmill.services.snippets.vectors import PageVectors, Vector
 # Round values. In tests/benchmarks/harvest_namesakes.py, those on either side trade precision for recall.
 ANCHOR_SHARE = 0.8
 """A page is an anchor if it matches the clues this well, as a share of the best match."""
-CLEAR_MATCH = 0.1
+CLEAR_MATCH = 0.15
 """So is one with this cosine with the clues, so that a single page that repeats them does not shut out the rest."""
 LEAST_LIKENESS = 0.08
 """The cosine with the anchors' centre at which another page joins them."""

@@ -32,7 +32,7 @@ SITES, SITE_WORDS = 20, 30
 TRIALS = 60
 ALTERNATIVES = {
     "ANCHOR_SHARE": (0.6, 0.9),
-    "CLEAR_MATCH": (0.05, 0.2),
+    "CLEAR_MATCH": (0.1, 0.2),
     "LEAST_LIKENESS": (0.04, 0.12),
     "NEIGHBOUR_SHARE": (0.5, 0.9),
 }
