@@ -35,7 +35,9 @@ def read_code_list(reading: Reading) -> CodeList:
         raise LimitError(f"{reading.file.shown}: a list's file may have at most {MAX_BYTES >> 20} MiB; split it")
     settings, contents = reading.settings, _reader(reading)(reading)
     reading = reading.of_part(contents.shown)
-    name = settings.name or contents.iri or _name_of_part(reading)
+    # A list that was downloaded from this store is that list, and no second one with the same IRI.
+    published_as = contents.iri and key_in(mint(reading.base_iri, "scheme"), contents.iri)
+    name = settings.name or published_as or _name_of_part(reading)
     graph = mint(reading.base_iri, "scheme", name)
     _check_labels(contents.concepts, reading)
 

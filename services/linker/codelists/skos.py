@@ -3,14 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import PurePosixPath
-from urllib.parse import urlsplit
 
-from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
+from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat
 
 from linkmill.services.linker.codelists.concepts import Concept, Contents, Label, Reading, some
 from linkmill.services.linker.codelists.labels import in_one_language
 from linkmill.shared.errors import InputError
+from linkmill.shared.rdf.files import parse_rdf
 from linkmill.shared.rdf.namespaces import PREFIXES
 from linkmill.shared.rdf.terms import mint
 
@@ -41,6 +42,7 @@ _SHORT_NAMES = {
     PREFIXES["rdfs"] + "label": "label",
 }
 _BLANK = "_:"
+_WITH_PASSWORD = re.compile(r"[^:/?#]+://[^:/?#]*:[^/?#]*@")
 _OBSERVATION = "http://purl.org/linked-data/cube#Observation"
 
 
@@ -54,22 +56,16 @@ class _Statements:
         syntax = RDF_FORMATS[name.suffix.lower()]
         # Relative IRIs must not turn into this machine's paths.
         base = mint(reading.base_iri, "scheme", reading.settings.name or name.stem) + "/"
-        data = reading.file.path.read_bytes().removeprefix(b"\xef\xbb\xbf")
         if syntax == RdfFormat.JSON_LD:
-            _refuse_data_package(data, reading)
-        try:
-            for quad in parse(data, syntax, base_iri=base):
+            _refuse_data_package(reading.file.path.read_bytes(), reading)
+        with parse_rdf(replace(reading.file, name=f"list.{syntax.file_extension}"), base) as quads:
+            for quad in quads:
                 predicate, subject = _SHORT_NAMES.get(quad.predicate.value), _key(quad.subject)
                 if predicate and isinstance(quad.object, Literal):
                     if text := " ".join(quad.object.value.split()):
                         self.texts[predicate][subject].add(Label(text, quad.object.language or ""))
                 elif predicate:
                     self.nodes[predicate][subject].add(_key(quad.object))
-        except SyntaxError as error:
-            raise InputError(
-                f"{reading.file.shown}: not valid {syntax.name}: {error.msg[:200]}; "
-                "correct it, or give the file the ending of its format"
-            ) from None
 
     def of_type(self, *names: str) -> set[str]:
         wanted = {_SKOS + name for name in names}
@@ -130,6 +126,7 @@ def read_skos(reading: Reading) -> Contents:
             f"several schemes, read as one list: {some(sorted(schemes))}; --{reading.role}-where list=IRI chooses one"
         )
     refuse_unpublishable(keys, reading)
+    _refuse_other_results(keys | schemes, reading)
 
     parents = defaultdict(set)
     for parent in keys:
@@ -146,6 +143,16 @@ def refuse_unpublishable(keys: Iterable[str], reading: Reading) -> None:
         raise InputError(
             f"{reading.file.shown}: {len(unfit)} concepts are blank nodes, local files or addresses with a password, "
             "which cannot be published; give each a public IRI"
+        )
+
+
+def _refuse_other_results(keys: set[str], reading: Reading) -> None:
+    """Their labels would pass for those of a stored entity, page or mapping set."""
+    lists = tuple(mint(reading.base_iri, kind) + "/" for kind in ("scheme", "data"))
+    if taken := sorted(key for key in keys if key.startswith(reading.base_iri) and not key.startswith(lists)):
+        raise InputError(
+            f"{reading.file.shown}: these IRIs are kept for the store's other results: {some(taken)}; "
+            f"name the concepts outside {reading.base_iri}"
         )
 
 
@@ -193,4 +200,4 @@ def _key(node: object) -> str:
 
 
 def _is_publishable(key: str) -> bool:
-    return not key.lower().startswith((_BLANK, "file:")) and urlsplit(key).password is None
+    return not key.lower().startswith((_BLANK, "file:")) and not _WITH_PASSWORD.match(key)

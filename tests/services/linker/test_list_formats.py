@@ -126,3 +126,36 @@ def test_a_remote_callers_endpoint_is_not_asked_on_a_private_network(read):
         assert not site.asked
         allowed = Access(trusted=False, allowed_hosts=(site.host,))
         assert read("SELECT * {}", "list.rq", endpoint=site.url("/sparql"), access=allowed)[0].concepts
+
+
+def test_rdf_xml_whose_entities_grow_without_end_is_refused(read):
+    entities = "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 10}">' for n in range(7))
+    text = f"""<!DOCTYPE r:RDF [<!ENTITY a0 "x">{entities}]>
+        <r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://www.w3.org/2004/02/skos/core#">
+        <Concept r:about="urn:a"><prefLabel>Roads</prefLabel><note>&a7;</note></Concept></r:RDF>"""
+    with pytest.raises(InputError, match=r"list\.skos: .*not valid RDF/XML"):
+        read(text, "list.skos")
+
+
+def skos_of(scheme):
+    return (
+        "@prefix skos: <http://www.w3.org/2004/02/skos/core#> ."
+        f'<{scheme}/1> skos:inScheme <{scheme}> ; skos:notation "1" ; skos:prefLabel "Roads" .'
+    )
+
+
+def test_a_list_downloaded_from_the_store_is_the_same_list(read):
+    copy, _ = read(skos_of("http://ex.org/scheme/our%20list"), "download.ttl")
+    table, _ = read("code,label\n1,Roads\n", "our list.csv")
+    assert (copy.name, copy.iri, copy.graph, copy.iris) == (table.name, table.iri, table.graph, table.iris)
+
+
+def test_a_list_may_not_take_the_iri_of_another_kind_of_result(read):
+    with pytest.raises(InputError, match="kept for the store's other results"):
+        read(skos_of("http://ex.org/mappings/a/b"), "list.ttl")
+
+
+def test_any_valid_host_is_read_unless_it_comes_with_a_password(read):
+    assert outline(read(skos_of("http://a℀b:80/a@b"), "list.ttl")[0]) == [("1", "Roads")]
+    with pytest.raises(InputError, match="addresses with a password"):
+        read(skos_of("http://me:secret@example.org/a"), "list.ttl")
