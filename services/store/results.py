@@ -32,7 +32,8 @@ def stored_results(store: Store) -> list[StoredResult]:
         row["graph"]: (row["kind"], row.get("name", row["graph"]))
         for row in store.select(
             f"""SELECT * {{ VALUES (?type ?kind) {{ {_TYPES} }} GRAPH ?graph {{ ?thing a ?type }}
-                OPTIONAL {{ ?thing rdfs:label|dcterms:title|skos:prefLabel ?name }} }} ORDER BY DESC(?name)"""
+                OPTIONAL {{ GRAPH ?graph {{ ?thing rdfs:label|dcterms:title|skos:prefLabel ?name }} }}
+            }} ORDER BY DESC(?name)"""
         )
     }
     results = []
@@ -78,7 +79,8 @@ def list_results(store: Store, query: ResultsQuery = ResultsQuery()) -> ResultsP
 def delete_result(store: Store, name: ResultName) -> Deleted:
     """Delete a result with what belongs to it, such as its reviews or judgements. The records of its runs stay."""
     results = stored_results(store)
-    found = [one for one in results if one.graph == name.name] or [one for one in results if one.name == name.name]
+    graphs_meant = {name.name, *_mapping_sets_named(store, name.name)}
+    found = [one for one in results if one.graph in graphs_meant] or [one for one in results if one.name == name.name]
     if not found:
         raise NotFoundError(f'nothing is stored as "{name.name}"; `linkmill results list` shows what is')
     if len(found) > 1:
@@ -89,7 +91,8 @@ def delete_result(store: Store, name: ResultName) -> Deleted:
     versions = store.versions(graph)
     if kind == "scheme":
         for row in store.select(
-            f"SELECT ?set {{ GRAPH {iri(graph)} {{ ?s a skos:ConceptScheme }} ?set xkos:compares ?s }}"
+            f"""SELECT ?set {{ GRAPH {iri(graph)} {{ ?s a skos:ConceptScheme }}
+                GRAPH ?set {{ ?set xkos:compares ?s ; lm:calibrated [] }} }}"""
         ):
             raise InputError(f'the scheme "{found[0].name}" is linked; delete the mapping set {row["set"]} first')
     below = store.select(
@@ -102,6 +105,16 @@ def delete_result(store: Store, name: ResultName) -> Deleted:
     graphs = (graph, *sorted(parts))
     store.publish(Publication(replace=[Graph(one) for one in graphs], expects=versions))
     return Deleted(graphs)
+
+
+def _mapping_sets_named(store: Store, name: str) -> list[str]:
+    """As `source/target`, which is how the linker's commands name one."""
+    rows = store.select(
+        """SELECT * { GRAPH ?set { ?set lm:calibrated [] ; sssom:subject_source ?source ; sssom:object_source ?target }
+            GRAPH ?ours { ?source lm:schemeDigest [] ; rdfs:label ?from }
+            GRAPH ?theirs { ?target lm:schemeDigest [] ; rdfs:label ?to } }"""
+    )
+    return [row["set"] for row in rows if f"{row['from']}/{row['to']}" == name]
 
 
 def run_state(store: Store, name: RunName) -> RunState:

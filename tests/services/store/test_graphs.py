@@ -141,3 +141,17 @@ def test_without_publishing_each_job_gives_its_results_and_makes_no_store(store,
     assert service.load(tmp_path / "a.nt", private, LoadSettings("urn:g")).summary.triples == 1
     assert service.run_state(store, RunName(reports[0].run)).state == "unpublished"
     assert not store.folder.path.exists()
+
+
+def test_a_loaded_graph_neither_renames_a_result_nor_keeps_it_from_being_deleted(store, tmp_path):
+    skos = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> ."
+    (tmp_path / "a.ttl").write_text(f'{skos} <urn:a:1> skos:inScheme <urn:a> ; skos:prefLabel "Roads" .')
+    (tmp_path / "b.csv").write_text("code,label\n1,Roads\n")
+    (tmp_path / "c.ttl").write_text(
+        f'{skos} <urn:a> skos:prefLabel "A" . <urn:c> <http://rdf-vocabulary.ddialliance.org/xkos#compares> <urn:a> .'
+    )
+    link(tmp_path / "a.ttl", tmp_path / "b.csv", store, LinkSettings(encoder="none"))
+    service.load(tmp_path / "c.ttl", store)
+    for name in ("urn:a/b", "urn:a"):
+        service.delete_result(store, ResultName(name))
+    assert [one.name for one in service.list_results(store).results] == ["c.ttl", "b"]
