@@ -21,7 +21,8 @@ from linkmill.shared.tabular import Sheet, Table, heading_key, read_table, write
 ADDED = ("target", "target_label", "relation", "confidence", "status", "alternatives")
 FITS_FROM = 0.5  # of a column's filled cells must be codes of the list, for it to be found without a flag
 
-_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]+)?")  # a spreadsheet keeps 15 digits
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
+_KEPT_DIGITS = 15  # by a spreadsheet
 
 
 @dataclass(frozen=True)
@@ -152,11 +153,17 @@ def _added(answer: LookUp) -> list[str | float]:
     return ["", "", "", "", answer.outcome, alternatives]
 
 
+def _is_plain_number(text: str) -> bool:
+    """A longer whole number is an account's or the like, and must keep every digit. Further decimals are noise."""
+    match = _NUMBER.fullmatch(text)
+    return match is not None and len(match[1]) <= _KEPT_DIGITS
+
+
 def _write_xlsx(recoded: Recoded, file: IO[bytes]) -> None:
     """A column of plain numbers is written as numbers, so that it can be summed. The codes stay text."""
     rows = recoded.rows()
     for column in columns_of(recoded.table):
-        is_plain = all(map(_NUMBER.fullmatch, column.values))
+        is_plain = all(map(_is_plain_number, column.values))
         keeps_its_text = column.holds_amounts or not any(
             "." in value and value.endswith("0") for value in column.values
         )

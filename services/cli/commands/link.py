@@ -179,7 +179,7 @@ def command(
             remote=remote,
         )
         if out:
-            write_export(Export.of(report), file, ending)
+            write_export(Export.of(report, where.terms.license), file, ending)
     _summarise(report, "leaves" if settings.leaves else "concepts")
     say("", f"Wrote {out}." if out else "Add --out links.csv --candidates 3 for a file of the links and runners-up.")
     suggest(*(f"linkmill query --example link-{name}{where.flags()}" for name in ("crosswalk", "unlinked")))

@@ -23,13 +23,15 @@ class Export:
     justification: str
     """Of the links that no reviewer has decided, as SEMAPV names it."""
     mappings: Sequence[Mapping]
+    license: str = ""
+    """Its address, if the run was given one."""
 
     @classmethod
-    def of(cls, report: Report[Mapping, LinkSummary]) -> "Export":
+    def of(cls, report: Report[Mapping, LinkSummary], license: str = "") -> "Export":
         """From what `link` returns."""
         summary = report.summary
         source, target = (Side(each.name, each.scheme) for each in (summary.source, summary.target))
-        return cls(summary.mapping_set, source, target, summary.justification, report.results)
+        return cls(summary.mapping_set, source, target, summary.justification, report.results, license)
 
     @property
     def title(self) -> str:

@@ -60,7 +60,7 @@ def write_sssom(export: Export, file: IO[bytes]) -> None:
     metadata = {
         "mapping_set_id": _as_uri(export.mapping_set),
         "mapping_set_title": export.title,
-        "license": NO_LICENCE,
+        "license": _as_uri(export.license) or NO_LICENCE,
         "mapping_tool": "linkmill",
         "mapping_tool_version": version(),
     }

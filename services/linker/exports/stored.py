@@ -26,8 +26,14 @@ def stored_export(store: Store, mapping_set: str | None = None, candidates: int 
         if store.versions(*graphs) == versions:
             mappings = Crosswalk(source, target, associations).mappings(candidates)
             sides = Side(source.name, source.iri), Side(target.name, target.iri)
-            return Export(found.iri, *sides, found.justification, mappings)
+            return Export(found.iri, *sides, found.justification, mappings, _license(store, found.iri))
     raise StaleError(f"{found.name}: the mapping set kept changing while it was read; try again")
+
+
+def _license(store: Store, mapping_set: str) -> str:
+    name = iri(mapping_set)
+    rows = store.select(f"SELECT * {{ GRAPH {name} {{ {name} prov:wasGeneratedBy ?run }} ?run dcterms:license ?url }}")
+    return min((row["url"] for row in rows), default="")
 
 
 def _associations(store: Store, mapping_set: str, source: CodeList, target: CodeList, name: str) -> list[Association]:

@@ -31,7 +31,7 @@ from linkmill.shared.monitor import Monitor
 from linkmill.shared.rdf.graph import Graph
 from linkmill.shared.rdf.namespaces import RDF, SKOS
 from linkmill.shared.rpc.job_client import call_job
-from linkmill.shared.store import Publication
+from linkmill.shared.store import Publication, Terms
 
 SETTINGS = LinkSettings(encoder="none", candidates=2)
 FORMULA = '=HYPERLINK("x") #1 fees'
@@ -152,6 +152,14 @@ def test_sssom_expands_to_the_stored_links_and_negates_a_rejected_pair(reviewed)
     assert [row["subject_label"] for row in rows if row["predicate_modifier"] == "Not"] == ["Walnuts"]
 
 
+def test_sssom_has_the_licence_of_the_run(store, lists, linkmill, tmp_path):
+    line = f'#license: "{(licence := "https://spdx.org/licenses/CC0-1.0")}"'
+    linkmill("link", *map(str, lists), "--encoder", "none", "--no-publish", "--license", licence, "--out", "a.tsv")
+    assert line in (tmp_path / "a.tsv").read_text("utf-8")
+    linker.link(*lists, store.on_terms(Terms(license=licence)), SETTINGS)
+    assert line in exported(store, ".tsv").decode()
+
+
 @pytest.mark.skipif("SSSOM" not in os.environ, reason="needs sssom-py: set SSSOM to its command")
 def test_the_real_sssom_validates_an_export_and_keeps_every_row(reviewed, tmp_path):
     (tmp_path / "out.sssom.tsv").write_bytes(exported(reviewed, ".tsv", candidates=2))
@@ -196,6 +204,13 @@ def test_a_recoded_workbook_has_amounts_as_numbers_and_codes_as_text(reviewed, t
     rows = [("item", "other", "amount"), ("1.1", "007", "12.50"), ("01.10", "8", "3")]
     linker.recode(write(tmp_path / "data.csv", rows), reviewed).write(file, ".xlsx")
     assert [cell.value for cell in openpyxl.load_workbook(file).active[2]][:4] == ["1.1", "007", 12.5, "p"]
+
+
+def test_an_amount_with_many_decimals_stays_a_number_and_a_long_account_stays_text(reviewed, tmp_path):
+    file = io.BytesIO()
+    rows = [("item", "account", "amount"), ("1.1", "1234567890123456", "-1234567.89123457"), ("01.10", "8", "3")]
+    linker.recode(write(tmp_path / "data.csv", rows), reviewed).write(file, ".xlsx")
+    assert [cell.value for cell in openpyxl.load_workbook(file).active[2]][1:3] == [rows[1][1], -1234567.89123457]
 
 
 def test_a_table_without_a_header_loses_no_row(reviewed, tmp_path):
