@@ -177,8 +177,8 @@ def sheet(file: Path, entities: tuple[str, ...], where: Where) -> None:
     if file.exists():
         raise click.UsageError(f"{file} exists, and may hold answers; name a new file.")
     with replacing(file) as output:
-        found = [one.snippet for entity in entities for one in _all(where, entity, "best", None)]
-        write_sheet(output, ending, found)
+        found = {one.snippet.iri: one.snippet for entity in entities for one in _all(where, entity, "best", None)}
+        write_sheet(output, ending, list(found.values()))
     say(f"Wrote {len(found):,} snippets to {file}. Answer yes, somewhat, no or cannot tell in the last three columns.")
     suggest(f"linkmill snippets judge {file} --judge NAME{where.flags()}")
 

@@ -3,7 +3,14 @@
 from dataclasses import replace
 
 from linkmill.services.snippets.editorial.finding import find_entity, find_snippet, read_dossier
-from linkmill.services.snippets.editorial.log import describe_arrivals, describe_hiding, digests_of, log_iri
+from linkmill.services.snippets.editorial.log import (
+    describe_arrivals,
+    describe_hiding,
+    digests_of,
+    is_hidden,
+    log_iri,
+    read_hidden,
+)
 from linkmill.services.snippets.editorial.values import Added, Addition, Changed, EntityName, SnippetName
 from linkmill.services.snippets.editorial.weights import stored_weights
 from linkmill.services.snippets.findings import Candidate
@@ -12,7 +19,7 @@ from linkmill.services.snippets.ranking.models import ranking_encoder
 from linkmill.services.snippets.text.languages import detect_language
 from linkmill.services.snippets.updates import Search, Updater
 from linkmill.services.snippets.values import Quote, RankSettings
-from linkmill.shared.errors import InputError, LimitError
+from linkmill.shared.errors import ForbiddenError, InputError, LimitError
 from linkmill.shared.fetch.addresses import parse, without_credentials
 from linkmill.shared.monitor import Monitor
 from linkmill.shared.rdf.graph import Graph
@@ -39,6 +46,8 @@ def add_snippet(store: Store, addition: Addition) -> Added:
     stored = read_dossier(store, entity)
     run = Run(store, Monitor(), job="harvest", method=METHOD, settings=settings, inputs=[])
     quote = Quote(source, storable(addition.title), text, detect_language(text), run.started_at)
+    if store.agent and is_hidden(quote, read_hidden(store, [entity])[entity.key]):
+        raise ForbiddenError("a sentence of this text has been hidden; only the service token can add it again")
     updater = Updater(store.base_iri, run.iri, run.started_at, encoder, 1, stored_weights(store, encoder))
     update = updater.update(stored, Search(stored.entity, [Candidate(quote, 1.0)], []))
     run.finish(

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import cast, get_args
 
 from linkmill.services.snippets.editorial.finding import dossiers_of, find_entity, find_snippet, read_dossier
-from linkmill.services.snippets.editorial.log import log_iri
+from linkmill.services.snippets.editorial.log import log_iri, read_arrived
 from linkmill.services.snippets.editorial.values import ANSWER_VALUES, QUESTIONS, Answer, Changed, Judgements
 from linkmill.services.snippets.graphs import entity_iri
 from linkmill.services.snippets.values import Entity, Snippet
@@ -42,16 +42,20 @@ def judge(store: Store, given: Judgements) -> Changed:
     entities = {name: find_entity(store, name) for name in {judgement.entity for judgement in given.judgements}}
     versions = store.versions(*(entity_iri(store.base_iri, entity) for entity in entities.values()))
     dossiers = {name: read_dossier(store, entity) for name, entity in entities.items()}
+    ever_stored = {name: read_arrived(store, entity) for name, entity in entities.items()}
     latest = {}
     for judgement in given.judgements:
         if not (judge_name := store.agent or " ".join(judgement.judge.split())):
             raise InputError("a judgement needs the judge's name; give it with --judge")
-        snippet = find_snippet(dossiers[judgement.entity], judgement.snippet)
+        # A snippet may be hidden while its sheet is being filled in, which must not cost the other answers.
+        snippet = judgement.snippet
+        if snippet not in ever_stored[judgement.entity]:
+            snippet = find_snippet(dossiers[judgement.entity], snippet).iri
         for question in QUESTIONS:
             if answer := getattr(judgement, question):
                 if answer not in get_args(Answer):
                     raise InputError(f"{question} must be one of {', '.join(get_args(Answer))}, not {answer!r}")
-                latest[log_iri(store.base_iri, entities[judgement.entity]), snippet.iri, judge_name, question] = answer
+                latest[log_iri(store.base_iri, entities[judgement.entity]), snippet, judge_name, question] = answer
     if not latest:
         raise InputError("no question was answered")
     added = {log: Graph(log) for log, *_ in latest}

@@ -28,6 +28,12 @@ def describe_arrivals(base_iri: str, entity: Entity, met: Iterable[Snippet], run
     return graph
 
 
+def read_arrived(store: Store, entity: Entity) -> set[str]:
+    """The IRIs of all snippets that the entity has ever had."""
+    log = iri(log_iri(store.base_iri, entity))
+    return {row["snippet"] for row in store.select(f"SELECT * {{ GRAPH {log} {{ ?snippet lm:foundByMethod [] }} }}")}
+
+
 def describe_hiding(base_iri: str, entity: Entity, digests: Iterable[str]) -> Graph:
     graph = Graph(log_iri(base_iri, entity))
     graph.describe(iri(entity_iri(base_iri, entity)), {LM.hiddenSentence: [literal(one) for one in sorted(digests)]})

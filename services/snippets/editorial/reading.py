@@ -35,6 +35,7 @@ def new_snippets(store: Store, subscription: Subscription) -> list[Arrival]:
     """The next snippets after the cursor, in the order in which they became visible. Empty if there are none.
 
     The store gives each publication a later time than the one before, so none can arrive behind a cursor.
+    A snippet that was stored anew, as by `--replace`, has only its latest place.
     """
     entities = " ".join(iri(entity_iri(store.base_iri, find_entity(store, name))) for name in subscription.entities)
     wanted = f"VALUES ?entity {{ {entities} }}" if entities else ""
@@ -44,6 +45,7 @@ def new_snippets(store: Store, subscription: Subscription) -> list[Arrival]:
             store.select(
                 f"""SELECT DISTINCT ?snippet ?entity ?time ?hash {{
                     {wanted} ?snippet oa:hasBody ?entity ; lm:publishedAt ?time
+                    FILTER NOT EXISTS {{ ?snippet lm:publishedAt ?later FILTER(?later > ?time) }}
                     BIND(SUBSTR(SHA256(STR(?snippet)), 1, {_HASH_DIGITS}) AS ?hash) {after}
                 }} ORDER BY ?time ?hash LIMIT {ARRIVALS_PER_READ}"""
             )

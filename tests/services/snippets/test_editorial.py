@@ -28,8 +28,9 @@ from linkmill.services.snippets.editorial import reading
 from linkmill.services.snippets.editorial.evaluation import average_precision
 from linkmill.services.snippets.editorial.rpc import SUBSCRIBE
 from linkmill.services.snippets.editorial.sheets import write_sheet
-from linkmill.shared.errors import InputError, NotFoundError
+from linkmill.shared.errors import ForbiddenError, InputError, NotFoundError
 from linkmill.shared.rpc.calls import follow
+from linkmill.shared.store import Terms
 from tests.support.rdf import stored_quads
 
 TOWNS = ("Ashby", "Brindle", "Corwick", "Dunmore")
@@ -112,6 +113,32 @@ def test_a_hidden_snippet_leaves_no_text_and_is_never_harvested_again(store, har
     conforms(store)
 
 
+def test_a_named_token_cannot_add_what_was_hidden(store, harvest):
+    hidden = saying(harvest(), "cheese")
+    snippets.hide_snippet(store, SnippetName("Ashby", hidden.iri))
+    again = Addition("Ashby", f"{hidden.text} It is old.", "https://example.org/ashby", encoder="none")
+    with pytest.raises(ForbiddenError, match="has been hidden"):
+        snippets.add_snippet(store.on_terms(Terms(), agent="partner"), again)
+    assert snippets.add_snippet(store, again).snippet.text == again.text
+
+
+def test_a_sheet_is_taken_although_one_of_its_snippets_was_hidden_meanwhile(store, harvest, conforms):
+    found = harvest()
+    snippets.hide_snippet(store, SnippetName("Ashby", saying(found, "cheese").iri))
+    answers = Judgements(tuple(Judgement("Ashby", snippet.iri, "A", "yes") for snippet in found))
+    assert snippets.judge(store, answers).count == len(found)
+    conforms(store)
+    with pytest.raises(NotFoundError, match="has no snippet"):
+        snippets.judge(store, Judgements((Judgement("Ashby", found[0].iri + "0", "A", "yes"),)))
+
+
+def test_a_new_subscriber_gets_a_snippet_once_however_often_it_was_replaced(store, harvest):
+    harvest()
+    found = harvest(replace=True)
+    arrivals = snippets.new_snippets(store, Subscription())
+    assert sorted(one.snippet.iri for one in arrivals) == sorted(snippet.iri for snippet in found)
+
+
 def test_an_added_snippet_has_its_source_and_outlives_a_harvest(store, harvest, conforms):
     harvest()
     add = partial(Addition, "Ashby", source="https://me:secret@example.org/ä b?key=hush", encoder="none")
@@ -129,7 +156,8 @@ def test_deleting_an_entity_leaves_only_the_runs_and_the_others(store, harvest):
     found = harvest(TOWNS[:2])
     snippets.judge(store, Judgements((Judgement("Ashby", saying(found, "Ashby").iri, "A", "yes"),)))
     assert snippets.delete_entity(store, EntityName("Ashby")).count == len(SENTENCES)
-    assert "Ashby" not in "".join(map(str, stored_quads(store)))
+    left = {quad.predicate.value for quad in stored_quads(store) if "Ashby" in str(quad)}
+    assert left == {"http://www.w3.org/ns/prov#generated"}
     assert len(listed(store, "Brindle")) == len(SENTENCES)
 
 
@@ -213,8 +241,9 @@ def test_an_editor_works_through_a_server_and_readers_follow(store, harvest, pro
     assert (atom.entries[0].content[0].value, atom.entries[0].link) == (markup, "https://example.org/ashby")
     assert httpx.get(f"{server.http}/feeds/snippets?entity=nobody", trust_env=False).status_code == 404
 
-    remote("snippets", "sheet", "sheet.csv", "Ashby")
+    remote("snippets", "sheet", "sheet.csv", "Ashby", "id-Ashby")
     header, *rows = csv.reader(io.StringIO((tmp_path / "sheet.csv").read_text("utf-8-sig")))
+    assert len(rows) == len(found) + 1
     with (tmp_path / "filled.csv").open("w", newline="", encoding="cp1252") as file:
         csv.writer(file, delimiter=";").writerows([header, *([*row[:3], "Yes", "", "Cannot tell"] for row in rows)])
     assert "judged: 9" in remote("snippets", "judge", "filled.csv", "--judge", "A")
