@@ -17,6 +17,7 @@ _LANGUAGES = 60
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º)?"
 _WORD = r"(?<![^\W\d_])(?P<word>[^\W\d_]{3,})(?![^\W\d_])"
+_PERIOD = r"(?<![^\W\d_])(?:[QT](?P<quarter>[1-4])|H(?P<half_year>[12])|K?W(?P<week>\d\d?))(?![^\W_])"
 _TIME = (
     r"(?:[-_T, 日]{0,3}(?:at )?(?P<hour>[01]\d|2[0-3]|\d(?=[.:]))[-_.:h]?(?P<minute>[0-5]\d)"
     r"(?:[-_.:m]?(?P<second>[0-5]\d)(?:\.?\d{3,6})?)?(?:\s?(?P<half>[AP])M)?"
@@ -36,6 +37,8 @@ _SPELLINGS = [
         rf"(?P<first>\d\d)(?P<then>\d\d){_YEAR}",
         r"(?P<epoch>1\d{9})(?:\d{3})?",
         r"(?P<first>\d\d)(?P<gap>[-_.])(?P<then>\d\d)(?P=gap)(?P<short_year>\d\d)",
+        rf"{_YEAR}[-_. ]?{_PERIOD}",
+        rf"{_PERIOD}[-_. ]{_YEAR}",
         # A month or a year alone counts only where no other number follows, so 2021-02-30 is no date.
         rf"{_YEAR}[-_.年]?(?P<month>\d\d)(?![-_.]\d)",
         rf"(?<!\d[-_.])(?P<month>\d\d?)[-_.]{_YEAR}",
@@ -53,7 +56,7 @@ def has_date(name: str) -> bool:
 
 def is_only_date(name: str) -> bool:
     """Such as 2024, 2024-05 or May 2024, but not budget-2024."""
-    return has_date(name) and all(map(_month_named, re.findall(_WORD, name.casefold())))
+    return has_date(name) and all(map(month_named, re.findall(_WORD, name.casefold())))
 
 
 def dates_of(names: Sequence[str], folder: str) -> list[datetime]:
@@ -106,8 +109,14 @@ def _date(found: dict[str, str], order: str) -> datetime | None:
 
 def _calendar_day(found: dict[str, str], order: str) -> tuple[int, int, int]:
     """Year, month and day; a month of 0 where the spelling cannot have this order."""
+    if "week" in found:
+        monday = datetime.fromisocalendar(int(found["year"]), int(found["week"]), 1)
+        return monday.year, monday.month, monday.day
+    for period, months in (("quarter", 3), ("half_year", 6)):
+        if period in found:
+            return int(found["year"]), 1 + months * (int(found[period]) - 1), 1
     if "first" not in found:
-        month = _month_named(found["word"].casefold()) if "word" in found else int(found.get("month", 1))
+        month = month_named(found["word"].casefold()) if "word" in found else int(found.get("month", 1))
         return int(found["year"]), month, int(found.get("day", 1))
     first, then = int(found["first"]), int(found["then"])
     if found.get("gap") == "." and order != "day first" and then <= 12:
@@ -119,7 +128,7 @@ def _calendar_day(found: dict[str, str], order: str) -> tuple[int, int, int]:
 
 
 @cache
-def _month_named(word: str) -> int:
+def month_named(word: str) -> int:
     """The month that a word names in the first language that knows it, or 0."""
     from dateparser.languages.loader import default_loader  # slow to load, and most names are digits
 
