@@ -132,9 +132,9 @@ def most_volatile(found: answers.ObjectVolatility) -> View:
 
 
 def write_version(found: answers.ObjectVersion, out: Path | None) -> None:
-    from linkmill.services.revisions.changes.grids import read_rows
+    from linkmill.services.revisions.extraction.grid import from_csv
 
-    _write(read_rows(found.csv), out)
+    _write(from_csv(found.csv), out)
     line = f"{found.object}, version {found.version}: {_edit_line(found.made)}"
     if out:
         say(line, f"Wrote {out}.")

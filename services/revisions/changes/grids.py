@@ -1,6 +1,5 @@
 """A content as rows of cells, with names for its columns and rows."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from linkmill.services.revisions.changes.values import is_amount, is_figure
+from linkmill.services.revisions.extraction.grid import from_csv
 from linkmill.services.revisions.model import HEADING_SEPARATOR, Content, Kind
 from linkmill.shared.histories.changes import shortened
 
@@ -19,7 +19,6 @@ MOSTLY_DISTINCT = 0.9
 """A column still names the rows if a few of them repeat a name, as section rows and totals do."""
 _SAMPLE_ROWS = 16  # enough to tell a column of figures from one of words
 _PAIRS: dict[Kind, tuple[str, str]] = {"list": (MARKER, "item"), "infobox": ("field", "value")}
-_CELL = re.compile(r'(?:"((?:[^"]++|"")*+)"|([^,]*+)),')
 
 
 @dataclass(frozen=True)
@@ -123,16 +122,5 @@ class Grid:
 
 
 def read_grid(content: Content) -> Grid:
-    rows = read_rows(content.csv)
+    rows = list(map(tuple, from_csv(content.csv)))
     return Grid(content.kind, rows, min(content.header_rows, len(rows)))
-
-
-def read_rows(csv: str) -> list[Row]:
-    return list(map(_cells, csv.split("\n")[:-1]))
-
-
-def _cells(line: str) -> Row:
-    """Not the csv module's work: it refuses long cells, unless a limit is raised for the whole process."""
-    if '"' not in line:
-        return tuple(line.split(","))
-    return tuple([plain or quoted.replace('""', '"') for quoted, plain in _CELL.findall(line + ",")])

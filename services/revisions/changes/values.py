@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from linkmill.services.revisions.sources.dates import month_named
+
 _FIGURE = re.compile(r"(?:[\W_]*+[^\W\d_]){0,3}+[\W_]*+\d[\W\d_]*+(?:[^\W\d_][\W\d_]*+){0,3}+")
 _NUMBER = re.compile(r"([-+]?(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|[.,]?\d+)(?:[.,]\d+)*)")
 # Groups of three, then perhaps decimals. One dot before three digits fits neither: 1.250 is read both ways.
@@ -22,6 +24,7 @@ _YEAR_OR_MONTH = re.compile(r"(?:1[89]|20)\d\d(?:[-/]\d\d)?")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 _MEANINGFUL = "%‰#&*/?@†‡"  # Unicode counts these as punctuation
 _GRADE_MINUS = re.compile(r"(?<=\w)-(?!\w)")  # as in AA-
+_SPACED_RANGE = re.compile(r"(?<=\d) - (?=\d)")
 _MAY_DIFFER = re.compile(r"[\W_0]+")
 _RAISED_OR_LOWERED = re.compile("([²³¹⁰-₟]+)")
 
@@ -77,13 +80,21 @@ def _day(plain: str) -> dict[str, str] | None:
 
 def _same_day(old: dict[str, str], new: dict[str, str]) -> bool:
     """3/4/2020 may be either 2020-03-04 or 2020-04-03, but is never 4/3/2020."""
+    shorter, longer = sorted((day.get("month", "") for day in (old, new)), key=len)
+    if shorter != longer and (not shorter.isalpha() or longer.startswith(shorter)):  # else the slow look-up is idle
+        old, new = _with_month_number(old), _with_month_number(new)
     if ("first" in old) == ("first" in new):
         return old == new
     return sorted(old.values()) == sorted(new.values())
 
 
+def _with_month_number(day: dict[str, str]) -> dict[str, str]:
+    month = day.get("month", "")
+    return {**day, "month": str(month_named(month) or month)} if month.isalpha() else day
+
+
 def _essence(plain: str) -> list[str]:
-    parts = _NUMBER.split(_GRADE_MINUS.sub("−", plain))
+    parts = _NUMBER.split(_GRADE_MINUS.sub("−", _SPACED_RANGE.sub("-", plain)))
     if len(parts) == 3 and parts[0] == "(" and parts[2] == ")":  # in accounts, a negative amount
         return [plain]
     return [_number(part) if index % 2 else "".join(filter(_is_read, part)) for index, part in enumerate(parts)]

@@ -14,7 +14,7 @@ MAX_CELLS = 5_000_000
 MAX_CHARACTERS = 100_000_000
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\ufeff\ufffe\uffff]")
-_CSV_CELL = re.compile(r',(?:"((?:[^"]|"")*+)"|([^,]*+))')
+_CSV_CELL = re.compile(r'(?:"((?:[^"]++|"")*+)"|([^,]*+)),')
 _LEADING_NUMBER = re.compile(r"\s*\+?([0-9]{1,9})")
 
 
@@ -45,12 +45,14 @@ def to_csv(rows: Iterable[Sequence[str]]) -> str:
 
 
 def from_csv(text: str) -> list[list[str]]:
-    """The rows of a content. Python's own reader refuses long cells."""
-    rows = []
-    for line in text.split("\n")[:-1]:
-        cells = _CSV_CELL.findall(f",{line}")
-        rows.append([plain or quoted.replace('""', '"') for quoted, plain in cells])
-    return rows
+    """The rows of a content. The csv module refuses long cells, unless a limit is raised for the whole process."""
+    return list(map(_cells, text.split("\n")[:-1]))
+
+
+def _cells(line: str) -> list[str]:
+    if '"' not in line:
+        return line.split(",")
+    return [plain or quoted.replace('""', '"') for quoted, plain in _CSV_CELL.findall(line + ",")]
 
 
 def table(rows: Sequence[Sequence[Cell]], caption: str, kind: Kind = "table") -> Content:

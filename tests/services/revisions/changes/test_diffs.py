@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from linkmill.services.revisions.changes.alignment import align
 from linkmill.services.revisions.changes.diffs import Comparer
-from linkmill.services.revisions.changes.grids import read_grid, read_rows
+from linkmill.services.revisions.changes.grids import read_grid
 from linkmill.services.revisions.changes.sequences import in_order
 from linkmill.services.revisions.changes.values import same_value
-from linkmill.services.revisions.extraction.grid import to_csv
+from linkmill.services.revisions.extraction.grid import from_csv, to_csv
 from linkmill.services.revisions.model import Content
 from linkmill.shared.histories.changes import Change, summarise
 
@@ -136,8 +136,9 @@ def test_removing_one_of_many_equal_rows_moves_none(distinct):
 @pytest.mark.parametrize(
     ("old", "new"),
     [("1000", "1,000"), ("1 250 000", "1.250.000"), ("4,5", "4.50"), ("New york", "New York."), ("2-8", "2–8"),
-     ("-5", "−5"), ("１２", "12"), ("1,234.5 km", "1.234,5km"), ("“yes”", "Yes"),
-     ("3/1/2020", "03/01/2020"), ("13.3.2020", "2020-03-13"), ("1 May 2020", "May 1, 2020")],
+     ("-5", "−5"), ("１２", "12"), ("1,234.5 km", "1.234,5km"), ("“yes”", "Yes"), ("2 – 1", "2-1"),
+     ("3/1/2020", "03/01/2020"), ("13.3.2020", "2020-03-13"), ("1 May 2020", "May 1, 2020"),
+     ("2024-01-15", "15 January 2024"), ("15 Jan 2024", "January 15, 2024"), ("3. März 2020", "3.3.2020")],
 )  # fmt: skip
 def test_a_new_spelling_is_the_same_value(old, new):
     assert same_value(old, new)
@@ -148,7 +149,8 @@ def test_a_new_spelling_is_the_same_value(old, new):
     [("1.5", "15"), ("-5", "5"), ("10", "100"), ("1.000", "1"), ("1,000", "1.000"), ("5%", "5"), ("$5", "€5"),
      ("(5)", "5"), ("1:23", "12:3"), ("-", "..."), ("", "-"), ("10²", "102"), (".5", "5"), ("<5", "5"), ("007", "7"),
      ("कि", "की"), ("A+", "A-"), ("AA-", "AA"), ("0,500", "500"), ("5!", "-5"),
-     ("3/4/2020", "4/3/2020"), ("2020-03-04", "2020-04-03"), ("1 May 2020", "1 June 2020")],
+     ("3/4/2020", "4/3/2020"), ("2020-03-04", "2020-04-03"), ("1 May 2020", "1 June 2020"),
+     ("2020-03-04", "3 April 2020"), ("1 červen 2020", "1 červenec 2020"), ("12 goals 2020", "12 goal 2020")],
 )  # fmt: skip
 def test_a_new_value_is_never_taken_for_a_spelling(old, new):
     assert not same_value(old, new)
@@ -162,12 +164,12 @@ def grids(cells):
 
 @given(grids(st.text(',"a \u2028', max_size=4)))
 def test_rows_are_read_as_they_were_written(rows):
-    assert read_rows(to_csv(rows)) == list(map(tuple, rows))
+    assert from_csv(to_csv(rows)) == list(map(list, rows))
 
 
 def test_a_cell_may_be_longer_than_the_csv_module_reads():
     long = "a," * csv.field_size_limit()
-    assert read_rows(to_csv([[long]])) == [(long,)]
+    assert from_csv(to_csv([[long]])) == [[long]]
 
 
 GRIDS = grids(st.sampled_from(["", "a", "b", "apple", "apples", "1", "2", "3.5"]))
@@ -181,8 +183,8 @@ def test_the_changes_tell_every_cell_of_the_new_body(old_rows, new_rows, kind, o
     alignment = align(read_grid(old), read_grid(new))
     names = alignment.new.columns
     cells = {(one.row, one.column): one.new for one in found if one.operation == "cell changed"}
-    added_rows = {one.row: read_rows(one.new + "\n")[0] for one in found if one.operation == "row added"}
-    added_columns = {one.column: read_rows(one.new + "\n")[0] for one in found if one.operation == "column added"}
+    added_rows = {one.row: from_csv(one.new + "\n")[0] for one in found if one.operation == "row added"}
+    added_columns = {one.column: from_csv(one.new + "\n")[0] for one in found if one.operation == "column added"}
 
     def told(row, column):
         if row + 1 in added_rows:
