@@ -8,13 +8,17 @@ from linkmill.services.revisions.extraction.dom import ancestors, parse
 from linkmill.services.revisions.extraction.grid import Cell, span, table, tidy, to_csv
 from linkmill.services.revisions.extraction.navigation import Navigation, is_navigation_table, remove_declared
 from linkmill.services.revisions.extraction.outline import Block, Heading, found_in, under_headings
+from linkmill.services.revisions.extraction.wikilist import ITEM_MARKERS, LIST_MARKERS
 from linkmill.services.revisions.model import Content, Instance
 from linkmill.services.revisions.privacy import hide_addresses, links_to_editor
 
 _UNSEEN = ["script", "style", "template", "noscript", "svg"]
+# Footnotes are renumbered by edits elsewhere. A hidden span is a sort key; a hidden block may be a tab, and is data.
+_NOT_TEXT = (
+    'sup.reference, sup > a[href^="#"], a[href^="#"] > sup, [role=doc-noteref], .mw-editsection, '
+    'span[hidden], span[style*="display:none"], span[style*="display: none"]'
+)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_LIST_MARKERS = {"ul": "*", "ol": "#", "dl": ":"}
-_ITEM_MARKERS = {"dt": ";", "dd": ":"}
 # The parser joins texts with nothing between them, which would turn "a<br>b" into "ab".
 _BLOCK_TAG = re.compile(r"<(?=/?(?:br|p|div|li|[uod]l|d[dt]|hr|h[1-6]|pre|blockquote|table)[\s/>])", re.I)
 
@@ -24,7 +28,7 @@ class HtmlReader:
         page = parse(_BLOCK_TAG.sub(" <", text.decode()))
         _clean(page)
         navigation = Navigation(page)
-        nodes = page.css(", ".join([*_HEADINGS, *_LIST_MARKERS, "table"]))
+        nodes = page.css(", ".join([*_HEADINGS, *LIST_MARKERS, "table"]))
         objects = {node.mem_id for node in nodes if _holds_data(node)}
         blocks: list[Block] = []
         # Inner objects first: each table is then cut out, so that its text counts once.
@@ -48,6 +52,8 @@ def _clean(page: LexborHTMLParser) -> None:
     """Take out what is not shown, what is surely navigation, and the addresses of a wiki's editors."""
     page.strip_tags(_UNSEEN)
     remove_declared(page)
+    for node in reversed(page.css(_NOT_TEXT)):
+        node.decompose()
     for node in reversed(page.css("table[class], table[id]")):
         if is_navigation_table(node):
             node.decompose()
@@ -60,7 +66,7 @@ def _holds_data(node: LexborNode) -> bool:
     """A definition list without terms only indents."""
     if node.tag == "dl":
         return bool(node.css_first("dt") and node.css_first("dd"))
-    return not _is_layout(node) if node.tag == "table" else node.tag in _LIST_MARKERS
+    return not _is_layout(node) if node.tag == "table" else node.tag in LIST_MARKERS
 
 
 def _rows(node: LexborNode) -> list[list[LexborNode]]:
@@ -92,14 +98,14 @@ def _read_cell(cell: LexborNode) -> Cell:
 
 def _read_items(node: LexborNode) -> list[tuple[str, str]]:
     """A row for each item, marked as in wikitext: `*`, `#`, `*#`, `;`, `:`, and so on."""
-    markers = {node.mem_id: _LIST_MARKERS[node.tag or ""]}
+    markers = {node.mem_id: LIST_MARKERS[node.tag or ""]}
     for inner in node.css("ul, ol, dl"):
         if inner.mem_id != node.mem_id:
-            markers[inner.mem_id] = _marker(inner, markers) + _LIST_MARKERS[inner.tag or ""]
+            markers[inner.mem_id] = _marker(inner, markers) + LIST_MARKERS[inner.tag or ""]
     rows = []
     for item in reversed(node.css("li, dt, dd")):
         marker = _marker(item, markers)
-        rows.append((marker[:-1] + _ITEM_MARKERS.get(item.tag or "", marker[-1]), tidy(item.text())))
+        rows.append((marker[:-1] + ITEM_MARKERS.get(item.tag or "", marker[-1]), tidy(item.text())))
         item.decompose()
     return rows[::-1]
 

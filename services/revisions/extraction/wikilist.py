@@ -16,8 +16,8 @@ _ITEM = re.compile(r"([*#:;]+)(.*)")
 # The first colon ends a term, unless it is within a link, a template or a tag.
 _TERM = re.compile(r"((?:\[[^\]]*+\]|\{\{[^}]*+\}\}|<[^>]*+>|://|[^:\[{<])*+):(.*)")
 _LIST_TAG = re.compile(r"<(/?)([uod]l|li|d[dt])(?:\s[^<>]*+)?>", re.I | re.A)
-_MARKERS = {"ul": "*", "ol": "#", "dl": ":"}
-_ITEM_MARKERS = {"dt": ";", "dd": ":"}
+LIST_MARKERS = {"ul": "*", "ol": "#", "dl": ":"}
+ITEM_MARKERS = {"dt": ";", "dd": ":"}
 
 
 class TaggedList(NamedTuple):
@@ -56,13 +56,13 @@ def tagged_lists(text: str) -> Iterator[TaggedList]:
         if pieces:
             pieces.append(text[done : tag.start()].replace("\n", " ") + " ")
         is_end, name, done = tag[1], tag[2].lower(), tag.end()
-        if name in _MARKERS and not is_end:
-            start, markers = start if markers else tag.start(), markers + _MARKERS[name]
+        if name in LIST_MARKERS and not is_end:
+            start, markers = start if markers else tag.start(), markers + LIST_MARKERS[name]
             if len(markers) > MAX_LIST_DEPTH:
                 raise LimitError(f"lists are nested more than {MAX_LIST_DEPTH} deep; close the tags left open")
         elif markers and not is_end:
-            pieces.append(f"\n{markers[:-1]}{_ITEM_MARKERS.get(name, markers[-1])} ")
-        elif name in _MARKERS and not (markers := markers[:-1]) and pieces:
+            pieces.append(f"\n{markers[:-1]}{ITEM_MARKERS.get(name, markers[-1])} ")
+        elif name in LIST_MARKERS and not (markers := markers[:-1]) and pieces:
             yield TaggedList(start, done, "".join(pieces)[1:], is_closed=True)
             pieces = []
     if markers:

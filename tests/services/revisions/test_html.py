@@ -30,6 +30,11 @@ PAGES = {
         "<ul><li><a href=/wiki/User_talk:192.0.2.1>192.0.2.1</a> <a href=https://a.example/10.0.0.1>10.0.0.1</a></ul>",
         ["*,(IP address) 10.0.0.1\n"],
     ),
+    "footnotes and sort keys": (
+        '<table><tr><td><span style="display:none">003</span>3<sup class=reference><a href=#n>[1]</a></sup>'
+        "<td>4<a href=#fn2 role=doc-noteref><sup>2</sup></a><td>m<sup>2</sup></table>",
+        ["3,4,m2\n"],
+    ),
     "a picture alone": ("<table><tr><td><img alt=yes></table>", ["yes\n"]),
 }
 
@@ -40,7 +45,8 @@ def test_the_data_of_a_page_is_found(html, expected):
 
 
 def test_a_table_has_its_caption_and_headings():
-    (found,) = read("<h1>A</h1><h2>Gone</h2><h2>B</h2><table class=infobox><caption>C</caption><tr><th>k<td>v")
+    headings = "<h1>A</h1><h2>Gone</h2><h2>B<span class=mw-editsection>[edit]</span></h2>"
+    (found,) = read(f"{headings}<table class=infobox><caption>C</caption><tr><th>k<td>v")
     assert (found.content.kind, found.content.caption, found.headings) == ("infobox", "C", ("A", "B"))
 
 
