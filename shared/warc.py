@@ -50,6 +50,13 @@ def is_warc(file: InputFile) -> bool:
     return bool(_NAME.search(file.name))
 
 
+def read_content_type(value: str) -> tuple[str, str | None]:
+    """The media type and the charset."""
+    header = Message()
+    header["Content-Type"] = value
+    return header.get_content_type() if value else "", header.get_content_charset()
+
+
 def read_captures(
     files: Sequence[InputFile], on_problem: Callable[[str], None], media_types: Collection[str] = HTML_TYPES
 ) -> Iterator[Capture]:
@@ -174,11 +181,9 @@ def _head(record: ArcWarcRecord, file: InputFile, on_problem: Callable[[str], No
     else:
         code = record.http_headers.get_statuscode() if record.http_headers else ""
         content_type = _http_header(record, "Content-Type")
-    header = Message()
-    header["Content-Type"] = content_type
-    media_type = header.get_content_type() if content_type else ""
+    media_type, charset = read_content_type(content_type)
     status = int(code) if re.fullmatch("[0-9]{3}", code) else 0
-    return Capture(url, time, status, media_type, header.get_content_charset(), b"", False, file.shown)
+    return Capture(url, time, status, media_type, charset, b"", False, file.shown)
 
 
 def _with_body(head: Capture, record: ArcWarcRecord, on_problem: Callable[[str], None]) -> Capture | None:

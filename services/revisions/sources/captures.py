@@ -1,12 +1,14 @@
 """Read the pages in WARC files. Each URL is one page, and each capture of it a revision."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
 from linkmill.services.revisions.model import Context
+from linkmill.services.revisions.privacy import links_to_editor
 from linkmill.services.revisions.sources.documents import CutOffError, ErrorPageError, html_entry, read_document
 from linkmill.services.revisions.sources.spool import Spool
 from linkmill.services.revisions.sources.wholeness import NOT_CUT
@@ -20,6 +22,7 @@ from linkmill.shared.warc import read_captures
 TIMESTAMP = "%Y%m%d%H%M%S"
 """How web archives name a capture. It is the revision's id, so a WARC file and the Wayback Machine agree."""
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+_DEFAULT_CHARSETS = ("utf-8", "utf8", "iso-8859-1", "us-ascii")  # servers send these whatever the page is in
 
 
 def read_warcs(files: Sequence[InputFile], name: str | None, spool: Spool, monitor: Monitor[Any]) -> list[InputError]:
@@ -27,14 +30,17 @@ def read_warcs(files: Sequence[InputFile], name: str | None, spool: Spool, monit
     problems: list[str] = []
     digests: dict[tuple[Context, str], str | None] = {}
     passed_over = 0
+    of_editors: set[str] = set()
     for done, capture in enumerate(read_captures(files, problems.append)):
         monitor.progress("Reading captures", done)
         url, revision_id = page_url(capture.url), _revision_id(capture.time)
+        if links_to_editor(url):
+            of_editors.add(url)
+            continue
         shown = f"{capture.shown}: {url} at {revision_id}"
+        body = capture.body if capture.status == HTTPStatus.OK else b""
         try:
-            html = (
-                captured_html(capture.body, shown, is_cut=capture.is_cut) if capture.status == HTTPStatus.OK else None
-            )
+            html = captured_html(body, capture.charset, shown, is_cut=capture.is_cut)
         except InputError as error:
             problems.append(str(error))
             continue
@@ -48,15 +54,20 @@ def read_warcs(files: Sequence[InputFile], name: str | None, spool: Spool, monit
             spool.add(entry)
     if passed_over:
         monitor.note(f"passed over the captures of redirects and error pages ({passed_over:,})")
+    if of_editors:
+        monitor.note(f"left out the pages that are named after an anonymous editor's IP address ({len(of_editors):,})")
     if not digests and not problems:
         problems.append(f"{files[0].shown}: the WARC holds no HTML page with status 200; track another crawl")
     return list(map(InputError, problems))
 
 
-def captured_html(body: bytes, shown: str, *, is_cut: bool = False) -> str | None:
+def captured_html(body: bytes, charset: str | None, shown: str, *, is_cut: bool = False) -> str | None:
     """None for an error page. A length in a header is often wrong, so a page that has its end tag is whole."""
     if not body.strip():
         return None
+    if charset and charset not in _DEFAULT_CHARSETS:
+        with suppress(LookupError, ValueError):
+            body = body.decode(charset).encode("utf-8-sig")  # the mark outranks a <meta charset>
     try:
         return read_document(body, shown, ("closed",) if is_cut else NOT_CUT)
     except ErrorPageError:

@@ -11,6 +11,7 @@ from urllib.parse import unquote_plus
 
 from linkmill.services.revisions.model import Context, Revision
 from linkmill.services.revisions.page import Entry
+from linkmill.services.revisions.privacy import hide_addresses, links_to_editor
 from linkmill.services.revisions.sources.access import WAYBACK_MACHINE
 from linkmill.services.revisions.sources.captures import TIMESTAMP, captured_html, page_url
 from linkmill.services.revisions.sources.documents import MAX_DOCUMENT_BYTES, html_entry
@@ -18,7 +19,7 @@ from linkmill.services.revisions.sources.remote import RETRIES, Visit
 from linkmill.shared.errors import InputError, LinkmillError, UnavailableError
 from linkmill.shared.fetch import Failure, FetchError, Request
 from linkmill.shared.rdf.terms import storable
-from linkmill.shared.warc import HTML_TYPES
+from linkmill.shared.warc import HTML_TYPES, read_content_type
 
 INTERVAL_SECONDS = 2.5  # the Wayback Machine allows about 24 requests a minute
 PAGE_ROWS = 5000
@@ -44,6 +45,8 @@ def archived_url(url: str, archive: str) -> str | None:
 
 def read_archived(url: str, visit: Visit) -> list[LinkmillError]:
     """Spool the captures that are not stored yet, and return what was wrong with any."""
+    if links_to_editor(url):
+        raise InputError(f"{hide_addresses(url)}: the page is named after an editor's IP address, so it is left out")
     context = Context(None, storable(visit.settings.name or page_url(url)))
     stored = visit.stored(context)
     known = {revision.id for revision in stored}
@@ -110,7 +113,8 @@ def _fetch(capture: _Capture, visit: Visit) -> str | None:
     shown = f"{capture.original} at {capture.timestamp}"
     if replay not in response.url:
         raise InputError(f"{shown}: the archive lists this capture but does not serve it; try again later")
-    return captured_html(response.body, shown)
+    _, charset = read_content_type(response.headers.get("content-type", ""))
+    return captured_html(response.body, charset, shown)
 
 
 def _request(visit: Visit, path: str, params: dict[str, str]) -> Request:

@@ -3,9 +3,10 @@ from urllib.parse import quote_plus
 
 import pytest
 
-from linkmill.services.revisions import TrackSettings, WebAccess, track
+from linkmill.services.revisions import TrackSettings, WebAccess, object_at, track
 from linkmill.services.revisions.sources import wayback
 from linkmill.shared.errors import InputError
+from tests.support.rdf import stored_quads
 from tests.support.warc import chunked, http, record
 from tests.support.web import Reply, Site
 
@@ -139,3 +140,24 @@ def test_a_server_uses_its_own_archive_and_keeps_callers_off_its_network(archive
     assert "private network" in linkmill("track", archive.url("/admin"), *remote, status=1).stderr
     assert "chosen by" in linkmill("track", URL, "--archive", archive.url(), *remote, status=2).stderr
     assert archive.asked == []
+
+
+def test_a_crawl_of_a_wiki_leaves_out_the_pages_of_anonymous_editors(folder, store):
+    urls = ["http://10.0.0.1:8080/wiki/Fares", "http://wiki.example/wiki/User_talk%3A192.0.2.1"]
+    crawl = b"".join(record(url, "2024-01-01T00:00:00Z", http(CHEAP)) for url in urls)
+    report = track(folder({"a.warc": crawl}), store)
+    assert ([page.context for page in report.results], "IP address (1)" in report.notes[0]) == (urls[:1], True)
+    assert not any("192.0.2.1" in str(quad) for quad in stored_quads(store))
+
+
+def test_the_archive_is_not_asked_for_the_page_of_an_anonymous_editor(archive, fetch):
+    with pytest.raises(InputError, match=r"User:\(IP address\)"):
+        fetch("http://wiki.example/wiki/User:192.0.2.1")
+    assert archive.asked == []
+
+
+@pytest.mark.parametrize(("charset", "town"), [("windows-1251", "Омск"), ("ISO-8859-2", "Győr"), ("Shift_JIS", "東京")])
+def test_a_capture_is_read_in_the_charset_that_its_server_named(folder, store, charset, town):
+    answer = http(f"<meta charset=latin1><ul><li>{town}</ul>".encode(charset), type=f"text/html; charset={charset}")
+    track(folder({"a.warc": record(URL, "2024-01-01T00:00:00Z", answer)}), store)
+    assert object_at(store, URL).csv == f"*,{town}\n"
