@@ -61,9 +61,13 @@ def html_entry(context: Context, revision_id: str, time: datetime, html: str, so
     return Entry(context, "html", revision, text, source)
 
 
+def names_an_error(title: str) -> bool:
+    return _ERROR_TITLE.search(title) is not None
+
+
 def _is_error_page(html: str) -> bool:
     """Many servers send errors with status 200, and a saved file has no status. Such a page says so, and is short."""
-    if not any(map(_ERROR_TITLE.search, _TITLE.findall(html))) and not _FORWARDING.search(html):
+    if not any(map(names_an_error, _TITLE.findall(html))) and not _FORWARDING.search(html):
         return False
     try:
         page = parse(html)

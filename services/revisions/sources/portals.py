@@ -1,6 +1,7 @@
 """Read portals: each snapshot is a set of data files, and each table in them is a dataset."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,6 +13,7 @@ from linkmill.services.revisions.extraction.grid import tidy, to_csv
 from linkmill.services.revisions.model import Context, Revision
 from linkmill.services.revisions.page import Entry
 from linkmill.services.revisions.sources.dates import dates_of
+from linkmill.services.revisions.sources.documents import names_an_error
 from linkmill.services.revisions.sources.folders import DatedFile
 from linkmill.services.revisions.sources.spool import Spool
 from linkmill.shared.errors import InputError, LimitError
@@ -25,12 +27,17 @@ FORMATS = ("csv", "tsv", "xlsx", "xls")
 MAX_FILE_BYTES = 50 * 2**20
 MAX_SNAPSHOT_CHARACTERS = 250 * 2**20
 
+MAX_MESSAGE_CELLS = 3  # a server's error in plain text has a line or three, or a comma or two
+
+# A data file that is still being downloaded, or is packed. It cannot be read, but it has not been deleted.
+_WRAPPING = re.compile(r"\.(?:part|partial|crdownload|download|gz|bz2|xz|zst|zip|7z)$", re.I)
+
 _Sheets = list[tuple[str, str]]  # the name of each, and its CSV
 
 
 def is_data(file: InputFile) -> bool:
     """Excel keeps ~$NAME.xlsx beside an open workbook."""
-    name = file.name.rpartition("/")[2]
+    name = _WRAPPING.sub("", file.name.rpartition("/")[2])
     return name.rpartition(".")[2].lower() in FORMATS and not name.startswith("~$")
 
 
@@ -90,9 +97,13 @@ def read_portal(files: Sequence[DatedFile], spool: Spool, monitor: Monitor[Any])
     snapshot = PortalSnapshot()
     for done, (revision, group) in enumerate(groupby(ordered, key=lambda dated: dated.revision)):
         snapshot = PortalSnapshot(known=snapshot.read)
-        for dated in group:
+        by_name = {dated.file.name: dated.file for dated in group}
+        for name, file in by_name.items():
             monitor.progress(f"Reading {context}", done, len(ids))
-            snapshot.add(dated.file)
+            if (inner := _WRAPPING.sub("", name)) == name:
+                snapshot.add(file)
+            elif inner not in by_name:
+                snapshot.miss(inner, f"{file.shown}: the file is packed or half downloaded; unpack it, or get it again")
         if entry := snapshot.entry(context, revision, times[revision], files[0].origin):
             spool.add(entry)
         errors += snapshot.errors
@@ -102,13 +113,24 @@ def read_portal(files: Sequence[DatedFile], spool: Spool, monitor: Monitor[Any])
 def _read_sheets(file: InputFile) -> _Sheets:
     """A workbook's only sheet goes by the file's name."""
     tables = read_tables(file)
-    if len(tables) == 1 and len(tables[0].header) == 1 and not tables[0].rows:
-        raise InputError(f"{file.shown}: one line of text is no table, and may be a server's error; get it again")
+    if len(tables) == 1 and _is_message(tables[0]):
+        raise InputError(f"{file.shown}: this short text is no table, and may be a server's error; get it again")
     return [(table.sheet if len(tables) > 1 else "", _as_csv(table)) for table in tables]
 
 
+def _is_message(table: Table) -> bool:
+    """Git LFS leaves three lines in place of a file that it has not fetched."""
+    cells, top = len(table.header) * (1 + len(table.rows)), " ".join(table.header)
+    return cells == 1 or (cells <= MAX_MESSAGE_CELLS and (names_an_error(top) or "//git-lfs." in top))
+
+
 def _as_csv(table: Table) -> str:
-    return to_csv(map(_tidy_row, [table.header, *(row.cells for row in table.rows)]))
+    """A separator at the end of each line adds no column."""
+    rows: list[Sequence[str]] = [table.header, *(row.cells for row in table.rows)]
+    width = len(table.header)
+    while width > 1 and not any(row[width - 1] for row in rows):
+        width -= 1
+    return to_csv(_tidy_row(row[:width]) for row in rows)
 
 
 def _tidy_row(cells: Sequence[str]) -> Sequence[str]:

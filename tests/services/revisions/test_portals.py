@@ -60,7 +60,33 @@ def test_each_sheet_of_a_workbook_is_a_dataset(folder, store):
     assert report.summary.versions == 2
 
 
-@pytest.mark.parametrize("bad", ["", "<html>Not found</html>", "Service unavailable", BEDS[:-4], b"PK\x03\x04"])
+def test_a_separator_at_the_end_of_each_line_is_no_change(folder, store):
+    site = folder({"2024-01-01/beds.csv": BEDS, "2024-02-01/beds.csv": BEDS.replace("\n", ",,\n")})
+    assert track(site, store).summary.versions == 1
+
+
+@pytest.mark.parametrize("name", ["beds.csv.crdownload", "beds.csv.gz"])
+def test_a_packed_or_half_downloaded_file_is_reported_and_deletes_nothing(folder, store, name):
+    later = {f"2024-02-01/{name}": BEDS[:20], "2024-02-01/buses.csv": BUSES, "2024-02-01/buses.csv.part": "Li"}
+    report = track(folder({"2024-01-01/beds.csv": BEDS, **later}), store)
+    assert [name for _, day, _, name in rows(report) if day == "2024-02-01"] == ["beds.csv", "buses.csv"]
+    (problem,) = report.problems
+    assert name in problem
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        "",
+        "<html>Not found</html>",
+        "Service unavailable",
+        "Error 503\nPlease try again later\n",
+        "Sorry, the service is unavailable",
+        "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n",
+        BEDS[:-4],
+        b"PK\x03\x04",
+    ],
+)
 def test_an_unreadable_file_is_reported_and_deletes_nothing_until_it_is_mended(folder, store, bad):
     track(folder({"2024-01-01/beds.csv": BEDS, "2024-01-01/buses.csv": BUSES}), store)
     day = folder({"2024-02-01/beds.csv": bad, "2024-02-01/buses.csv": BUSES}) / "2024-02-01"
