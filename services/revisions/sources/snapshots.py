@@ -1,6 +1,10 @@
 """Read folders of dated HTML files. Each folder is one page."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
+from datetime import date, datetime
+from itertools import combinations
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -16,6 +20,8 @@ from linkmill.shared.monitor import Monitor
 from linkmill.shared.rdf.terms import storable
 
 _SUFFIXES = (".html", ".htm", ".xhtml")
+_WORD = re.compile(r"(?<![^\W_])[^\W\d_]{3,}(?![^\W_])")  # so neither AM and PM, nor a part of a digest
+_MOST_NAMES_COMPARED = 100
 
 
 def is_page(file: InputFile) -> bool:
@@ -28,6 +34,7 @@ def read_snapshots(snapshots: Sequence[DatedFile], spool: Spool, monitor: Monito
     context = Context(None, storable(snapshots[0].history))
     folder = str(PurePosixPath(snapshots[0].file.shown).parent)
     times = dates_of([snapshot.revision for snapshot in snapshots], folder)
+    _refuse_several_pages(snapshots, times, folder)
     accepted = NOT_CUT if _never_closes(snapshots) else WHOLE
     errors = []
     for done, (time, snapshot) in enumerate(sorted(zip(times, snapshots, strict=True), key=lambda pair: pair[0])):
@@ -39,6 +46,21 @@ def read_snapshots(snapshots: Sequence[DatedFile], spool: Spool, monitor: Monito
         else:
             spool.add(html_entry(context, snapshot.revision, time, html, folder))
     return errors
+
+
+def _refuse_several_pages(snapshots: Sequence[DatedFile], times: Sequence[datetime], folder: str) -> None:
+    """Read as one page, fares-DATE.html and hours-DATE.html would delete each other's objects in turn."""
+    days: defaultdict[str, set[date]] = defaultdict(set)
+    for snapshot, time in zip(snapshots, times, strict=True):
+        if words := _WORD.findall(snapshot.revision.casefold()):
+            days["-".join(words)].add(time.date())
+    commonest = sorted(days, key=lambda name: -len(days[name]))[:_MOST_NAMES_COMPARED]
+    for one, other in combinations(commonest, 2):
+        if 2 * len(days[one] & days[other]) > max(len(days[other]), 2):
+            raise InputError(
+                f'{folder}: "{one}" and "{other}" are saved on the same days, so they look like two pages; '
+                "give each page a folder, or all its files one name beside the date"
+            )
 
 
 def _never_closes(snapshots: Sequence[DatedFile]) -> bool:

@@ -114,3 +114,10 @@ def test_a_whole_page_is_not_taken_for_a_failure(folder, store, texts):
 def test_the_exports_of_a_folder_are_read_beside_its_html_files(folder, store, html, pages):
     report = track(folder({html: PAGE, "wiki.xml": history(FRUIT)}), store)
     assert (report.problems, report.summary.pages) == ([], pages)
+
+
+def test_two_pages_in_one_folder_are_refused_and_one_that_was_renamed_is_not(folder, store):
+    site = folder({f"{name}-2021-01-0{day}.html": PAGE for name, day in [("fares", 1), ("fares", 2), ("prices", 2)]})
+    assert track(site, store).summary.revisions == 3
+    with pytest.raises(InputError, match=r'"fares" and "prices" .* two pages'):
+        track(folder({"prices-2021-01-01.html": PAGE}), store)
