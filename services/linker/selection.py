@@ -12,7 +12,7 @@ LEAST_FOR_A_PRECISION = 0.2
 # How likely a concept must be to have a second partner. From 0.55 to 0.66, most relations agree with known links'.
 SEVERAL_FROM = 0.6
 # A list is called "many" if more than this share of the links has a partner in common with another link.
-# Between translations of one list, errors make that share 0.05 at most.
+# A round number, which leaves room for the wrong links between translations of one list.
 MANY_FROM = 0.15
 
 

@@ -18,8 +18,8 @@ from linkmill.services.linker.results import Cardinality
 LINKED_FROM = 0.4
 CARRIED_PER_SOURCE, CARRIED_PER_TARGET = 10, 4  # into the next round
 FAINTEST_LINK = 0.03  # fainter ones support nothing, which keeps the products of matrices sparse
-ACCEPTED_LEAD = 4.0  # in log-odds: about that of a sure link, which still leaves its concepts room for a second one
-SPLITTING_IF_MANY = 0.3  # about what is judged of NACE's classes against ISIC's
+ACCEPTED_LEAD = 4.0  # in log-odds; not tuned: clear, yet it leaves the concepts room for a second link
+SPLITTING_IF_MANY = 0.3  # not tuned: the share of further links where every other concept has two is about this
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from linkmill.shared.tabular import heading_key
 
 LONGEST_ACRONYM = 5
 SHOUTED_FROM = 0.8  # of a label's letters: "OBRAS DE LA CAPITAL (Zaragoza)" is still in capitals
-# Beside 1 for the label. Chosen with `tests.benchmarks.link_evidence`, where nearby values do as well.
+# Beside 1 for the label. Round numbers, not tuned; `tests.benchmarks.link_evidence` measures what they give.
 SYNONYMS_SHARE, NOTE_SHARE = 1.0, 0.4
 COMPLETIONS = 50  # words with an abbreviation's beginning that are looked at
 CONCEPTS_PER_STEP = 8192
