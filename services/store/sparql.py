@@ -53,7 +53,7 @@ def answer(checkpoint: Checkpoint, query: Query, output: IO[bytes]) -> str:
                 raise UnacceptableError(
                     "CONSTRUCT and DESCRIBE are answered as Turtle, N-Triples, RDF/XML or JSON-LD: ask for one of those"
                 )
-            results.serialize(output, graph_format)
+            _serialize(results, output, graph_format)
             return graph_format.media_type
         results_format = QueryResultsFormat.from_media_type(query.results_type or "")
         if results_format is None:
@@ -62,6 +62,15 @@ def answer(checkpoint: Checkpoint, query: Query, output: IO[bytes]) -> str:
         return results_format.media_type
     except RuntimeError as error:
         raise InputError(f"the query cannot be evaluated: {error}") from None
+
+
+def _serialize(triples: QueryTriples, output: IO[bytes], syntax: RdfFormat) -> None:
+    try:
+        triples.serialize(output, syntax)
+    except OSError as error:
+        if "does not support" in str(error):  # Oxigraph has one exception for this and for a failing disk
+            raise UnacceptableError(f"{error}; ask for Turtle") from None
+        raise
 
 
 def _refuse_service(text: str) -> None:

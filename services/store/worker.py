@@ -30,6 +30,8 @@ _ORPHAN_SECONDS = 5
 _SMALLEST_PACKED = 1400
 """What fits one network packet gains nothing from compression."""
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_NAMELESS_ELEMENT = b"<oxprefix: "
+"""What Oxigraph writes for a property such as `http://example.org/1`. XML parsers refuse it."""
 
 
 class _BoundedBuffer(io.BytesIO):
@@ -79,6 +81,8 @@ class _Reader:
         body = output.getvalue()
         if "xml" in media_type and _NOT_IN_XML.search(body):
             raise UnacceptableError("the answer has a control character, which XML cannot hold; ask for another format")
+        if media_type == "application/rdf+xml" and _NAMELESS_ELEMENT in body:
+            raise UnacceptableError("a property's IRI does not end in a name, as RDF/XML needs; ask for Turtle")
         return media_type, *packed(body, takes_gzip)
 
 

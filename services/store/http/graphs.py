@@ -53,7 +53,7 @@ class GraphStore:
                 file = InputFile(f"upload.{syntax.file_extension}", Path(folder, "body"), "the request's body")
                 await self._spool(request, file.path)
                 report = await asyncio.to_thread(
-                    load, Input(file.name, (file,), False, file.shown), store, LoadSettings(name)
+                    load, Input(name, (file,), False, file.shown), store, LoadSettings(name)
                 )
         finally:
             self._places.release()

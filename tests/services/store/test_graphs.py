@@ -87,6 +87,26 @@ def test_a_control_character_never_makes_malformed_xml(http):
     assert http.get("/sparql", params=query).json()["results"]["bindings"][0]["v"]["value"] == "\x01"
 
 
+@pytest.mark.parametrize(
+    ("triple", "syntax"),
+    [("<urn:s> <urn:p> <<( <urn:s> <urn:p> 1 )>> .", "ld+json"), ("<urn:s> <http://example.org/1> 1 .", "rdf+xml")],
+)
+def test_a_graph_that_a_syntax_cannot_hold_is_refused_in_that_syntax_only(http, triple, syntax):
+    ours = {"graph": "urn:unusual"}
+    http.put("/graphs", params=ours, headers=TURTLE, content=triple)
+    assert http.get("/graphs", params=ours, headers={"Accept": f"application/{syntax}"}).status_code == 406
+    assert http.get("/graphs", params=ours).status_code == 200
+    assert http.delete("/graphs", params=ours).status_code == 204
+
+
+def test_a_graph_that_is_put_has_its_own_title_in_the_catalogue(http):
+    ours = {"graph": "urn:spending"}
+    http.put("/graphs", params=ours, headers=TURTLE, content="<urn:s> <urn:p> 1 .")
+    catalogue = rdflib.Graph().parse(data=http.get("/catalog").text)
+    assert http.delete("/graphs", params=ours).status_code == 204
+    assert (None, DCTERMS.title, rdflib.Literal("urn:spending")) in catalogue
+
+
 def test_the_catalogue_and_void_offer_each_graph_with_its_terms(http, server, linkmill, tmp_path):
     (tmp_path / "spending.ttl").write_text("<urn:s> <urn:p> 1 .")
     linkmill("load", "spending.ttl", "--license", CC0, "--publisher", 'City <of> "Bonn"', "--server", server.grpc)
