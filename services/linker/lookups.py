@@ -10,7 +10,7 @@ import pyoxigraph
 from linkmill.services.linker.graphs import relation_named
 from linkmill.services.linker.results import Relation
 from linkmill.services.linker.stored import StoredMappingSet, StoredScheme, find_mapping_set
-from linkmill.shared.errors import InputError, LimitError
+from linkmill.shared.errors import InputError, LimitError, StaleError
 from linkmill.shared.rdf.terms import iri, literal
 from linkmill.shared.store import Store
 
@@ -148,7 +148,10 @@ def _matches(
         }}"""
     )
     links = [row for row in rows if float(row["confidence"]) >= settings.min_confidence]
-    others = _described(store, theirs, {row["other"] for row in links})
+    linked = {row["other"] for row in links}
+    if lost := linked - _concepts(store, theirs, list(linked)).keys():
+        raise StaleError(f"{theirs.name} has lost linked concepts, such as <{min(lost)}>; link the two lists again")
+    others = _described(store, theirs, linked)
     matches = defaultdict(list)
     for row in links:
         (code, label), relation = others[row["other"]], relation_named(row["relation"])

@@ -26,7 +26,7 @@ from linkmill.services.linker import (
     rpc,
 )
 from linkmill.services.store import open_store
-from linkmill.shared.errors import InputError, LimitError, NotFoundError, UnavailableError
+from linkmill.shared.errors import InputError, LimitError, NotFoundError, StaleError, UnavailableError
 from linkmill.shared.monitor import Monitor
 from linkmill.shared.rdf.graph import Graph
 from linkmill.shared.rdf.namespaces import RDF, SKOS
@@ -265,3 +265,13 @@ def test_a_server_answers_look_ups_and_its_endpoint_gives_a_list(processes, link
     report = linker.link(None, query, store, settings)
     assert report.summary.target.concepts == listed.source.concepts + listed.target.concepts
     assert not [row for row in store.select("SELECT * { [] lm:settings ?settings }") if "secret" in row["settings"]]
+
+
+def test_a_link_to_a_concept_that_has_left_its_list_is_not_given_out(store, tmp_path):
+    rows = [("code", "label"), ("1", "Apples"), ("2", "Pears"), ("3", "Plums")]
+    first, second, common = (write(tmp_path / f"{name}.csv", rows) for name in "abc")
+    linker.link(first, common, store, SETTINGS)
+    linker.link(second, write(common, rows[:-1]), store, SETTINGS)
+    assert linker.look_up(store, ["1"], LookUpSettings("a/c"))[0].outcome == "linked"
+    with pytest.raises(StaleError, match=r"c has lost linked concepts.*link the two lists again"):
+        linker.look_up(store, ["1", "3"], LookUpSettings("a/c"))
