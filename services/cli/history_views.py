@@ -136,6 +136,8 @@ def write_version(found: answers.ObjectVersion, out: Path | None) -> None:
 
     _write(from_csv(found.csv), out)
     line = f"{found.object}, version {found.version}: {_edit_line(found.made)}"
+    if found.object.deleted:
+        line += f"; it was deleted on {_shown(found.object.deleted)}"
     if out:
         say(line, f"Wrote {out}.")
     else:

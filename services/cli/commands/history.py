@@ -29,8 +29,8 @@ _where = where_options()
 def command() -> None:
     """Ask what a tracked page said, what changed, and who changed it.
 
-    PAGE is a title, a folder's name or a URL. OBJECT is a name or a number, and can be left out if the page has only
-    one. WHEN is a date, a version's number, or a revision such as r102.
+    PAGE is a title, a folder's name or a URL. OBJECT is a name or a number, and can be left out if it comes last and
+    the page has only one. WHEN is a date, a version's number, or a revision such as r102.
 
     \b
     Examples:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from linkmill.services.revisions.changes.grids import Grid
+from linkmill.services.revisions.changes.grids import Grid, read_grid
+from linkmill.services.revisions.model import Content
 from linkmill.shared.errors import InputError, NotFoundError
 from linkmill.shared.histories.pages import MOST_SUGGESTIONS, folded
 
@@ -11,6 +12,18 @@ def find_row(grid: Grid, wanted: str | int) -> int:
     """By its label, by its number, by any cell's text, or by a part of its label."""
     labels = [grid.label(index) for index in range(len(grid.rows))]
     return _find("row", wanted, labels, lambda text, index: text in map(folded, grid.rows[index]), grid.header_rows)
+
+
+def last_version_with_row(numbers: Sequence[int], contents: Sequence[Content], wanted: str | int) -> int | None:
+    """By the whole text of its label or of a cell, and not by its number."""
+    if isinstance(wanted, int) or not (text := folded(wanted)):
+        return None
+    for number, content in zip(reversed(numbers), reversed(contents), strict=True):
+        grid = read_grid(content)
+        for index in range(grid.header_rows, len(grid.rows)):
+            if text in map(folded, (grid.label(index), *grid.rows[index])):
+                return number
+    return None
 
 
 def find_column(grid: Grid, wanted: str | int) -> int:

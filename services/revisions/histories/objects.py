@@ -63,6 +63,8 @@ def find_object(store: Store, page: StoredPage, wanted: str | int) -> ObjectEntr
     Of namesakes, one that is still on the page goes before those that are not.
     """
     objects = objects_of(store, page)
+    if not objects:
+        raise NotFoundError(f"{page.name} has had no table, list or infobox in any tracked revision")
     text = folded(str(wanted))
     numbered = [entry for entry in objects if text.removeprefix("#") == str(entry.number) or wanted == entry.iri]
     named = [entry for entry in objects if isinstance(wanted, str) and text and text == folded(entry.name)]
@@ -76,7 +78,7 @@ def find_object(store: Store, page: StoredPage, wanted: str | int) -> ObjectEntr
             or [entry for entry in objects if text in folded(entry.name) and not text.removeprefix("#").isdigit()]
         )
     if not found:
-        raise NotFoundError(f'{page.name} has no object "{wanted}"; {_choices(objects) if objects else "it has none"}')
+        raise NotFoundError(f'{page.name} has no object "{wanted}"; {_choices(objects)}')
     found = [entry for entry in found if not entry.deleted] or found
     if len(found) > 1:
         cause = f'{page.name}: "{wanted}" fits' if text else f"{page.name} has"

@@ -12,9 +12,10 @@ from linkmill.services.revisions.changes.keys import keys_of
 from linkmill.services.revisions.changes.lineage import trace
 from linkmill.services.revisions.changes.volatility import volatility_of
 from linkmill.services.revisions.histories import answers
-from linkmill.services.revisions.histories.cells import find_column, find_row
+from linkmill.services.revisions.histories.cells import find_column, find_row, last_version_with_row
 from linkmill.services.revisions.histories.objects import objects_of
 from linkmill.services.revisions.histories.timeline import Timeline, When
+from linkmill.shared.errors import NotFoundError
 from linkmill.shared.histories.pages import find_page, folded, stored_pages
 from linkmill.shared.store import Store
 
@@ -89,6 +90,12 @@ def cell_history(
     timeline = Timeline.read(store, page, object)
     numbers, contents = timeline.standing(timeline.version_at(when))
     grid = read_grid(contents[-1])
-    index, position = find_row(grid, row), find_column(grid, column)
+    try:
+        index = find_row(grid, row)
+    except NotFoundError:
+        if version := last_version_with_row(numbers, contents, row):
+            raise NotFoundError(f'the row "{row}" is gone; ask for the last version with it: --at v{version}') from None
+        raise
+    position = find_column(grid, column)
     values = (answers.CellValue(text, timeline.made(numbers[step])) for step, text in trace(contents, index, position))
     return answers.CellHistory(timeline.entry, index + 1, grid.label(index), grid.columns[position], tuple(values))

@@ -2,17 +2,17 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from itertools import groupby
 from typing import Self
 
 from linkmill.services.revisions.histories.moments import end_of
 from linkmill.services.revisions.histories.objects import ObjectEntry, find_object
-from linkmill.services.revisions.model import Content
+from linkmill.services.revisions.model import Content, Revision
 from linkmill.shared.errors import NotFoundError, StaleError
 from linkmill.shared.histories.edits import Edit, edits_of
 from linkmill.shared.histories.pages import StoredPage, find_page
-from linkmill.shared.rdf.terms import iri
+from linkmill.shared.rdf.terms import iri, literal
 from linkmill.shared.store import Store
 
 When = str | int | date | None
@@ -41,7 +41,7 @@ class Timeline:
             return self._checked(when)
         if isinstance(when, str) and (number := _VERSION.fullmatch(when.strip())):
             return self._checked(int(number[1] or number[2]))
-        last = self._edit_in(when) or self._last_edit_by(when)
+        last = self._last_edit_by(when)
         if last.after is None:
             back = next((edit for edit in self.edits[self.edits.index(last) :] if edit.after), None)
             until = f" and came back on {back.time:%Y-%m-%d %H:%M}" if back else ""
@@ -79,17 +79,22 @@ class Timeline:
         firsts = [next(same) for _, same in groupby(pairs, key=lambda pair: pair[1])]
         return [version for version, _ in firsts], [content for _, content in firsts]
 
-    def _edit_in(self, when: str | date) -> Edit | None:
-        if not isinstance(when, str) or not (revision := re.fullmatch(r"r([0-9]+)", when.strip())):
-            return None
-        for edit in self.edits:
-            if edit.revision == revision[1]:
-                return edit
-        raise self._missing(f"revision {revision[1]} did not edit it; give a version or a date")
+    def _revision(self, identifier: str) -> Revision:
+        rows = self.store.select(
+            f"""SELECT ?time FROM {iri(self.page.iri)} {{
+              ?revision a lm:Revision ; dcterms:identifier {literal(identifier)} ; prov:generatedAtTime ?time }}"""
+        )
+        for row in rows:
+            return Revision(identifier, datetime.fromisoformat(row["time"]))
+        raise self._missing(f"no revision {identifier} of the page is stored; give a version or a date")
 
     def _last_edit_by(self, when: str | date) -> Edit:
-        moment = end_of(when)
-        earlier = [edit for edit in self.edits if edit.time <= moment]
+        if isinstance(when, str) and (number := re.fullmatch(r"r([0-9]+)", when.strip())):
+            place = self._revision(number[1]).order
+            earlier = [edit for edit in self.edits if Revision(edit.revision, edit.time).order <= place]
+        else:
+            moment = end_of(when)
+            earlier = [edit for edit in self.edits if edit.time <= moment]
         if not earlier:
             raise self._missing(f"it first appeared on {self.entry.created:%Y-%m-%d %H:%M}, after {when}")
         return earlier[-1]

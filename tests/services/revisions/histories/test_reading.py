@@ -4,11 +4,12 @@ from importlib.resources import files
 import pytest
 
 from linkmill.services import revisions
+from linkmill.services.cli.history_views import write_version
 from linkmill.services.revisions.histories import following
 from linkmill.services.revisions.histories.moments import end_of, start_of
 from linkmill.services.store import open_store
 from linkmill.shared.errors import InputError, NotFoundError
-from tests.services.revisions.dumps import FRUIT, METALS, export, history, page, revision
+from tests.services.revisions.dumps import FRUIT, METALS, export, history, page, revision, table
 
 FERRY = "Harbour Ferry"
 
@@ -71,7 +72,7 @@ def test_a_day_is_read_in_any_usual_spelling(text):
         ((FERRY, "table"), InputError, "fits 2 objects"),
         ((FERRY, "9"), NotFoundError, 'has no object "9"'),
         ((FERRY, 1, "9"), NotFoundError, "no version 9; the last is 4"),
-        ((FERRY, 1, "r999"), NotFoundError, "revision 999 did not edit it"),
+        ((FERRY, 1, "r999"), NotFoundError, "no revision 999 of the page"),
         ((FERRY, 1, "2023"), NotFoundError, "first appeared on 2024-01-08"),
         ((FERRY, 1, "2024-03-19 22:45"), NotFoundError, "deleted on 2024-03-19 22:41 and came back"),
         ((FERRY, 1, "03/04/2024"), InputError, "write 2024-03-04 or 2024-04-03"),
@@ -146,3 +147,29 @@ def test_a_feed_goes_on_from_any_cursor(town, monkeypatch):
     assert {edit.revision for edit in revisions.follow_changes(town, FERRY, since="May 2024")} == {"105", "106"}
     with pytest.raises(InputError, match="is not a cursor"):
         list(revisions.follow_changes(town, FERRY, "yesterday"))
+
+
+def test_any_revision_of_the_page_names_a_version(run, store):
+    run(history("Text", FRUIT, FRUIT + "More text", FRUIT.replace("5", "6")))
+    assert [revisions.object_at(store, "Page", 1, f"r{number}").version for number in (2, 3, 4)] == [1, 1, 2]
+    with pytest.raises(NotFoundError, match="first appeared"):
+        revisions.object_at(store, "Page", 1, "r1")
+
+
+def test_a_removed_row_is_not_called_unknown(run, store):
+    run(history(FRUIT, FRUIT.replace("8", "9"), table("apple red 3", "pear green 5")))
+    with pytest.raises(NotFoundError, match=r"is gone; .* --at v2"):
+        revisions.cell_history(store, "Page", 1, "plum", 3)
+    assert [one.value for one in revisions.cell_history(store, "Page", 1, "plum", 3, "v2").values] == ["8", "9"]
+
+
+def test_a_page_without_objects_says_so(run, store):
+    run(history("Text"))
+    with pytest.raises(NotFoundError, match="has had no table"):
+        revisions.object_history(store, "Page")
+
+
+def test_the_last_version_of_a_deleted_object_comes_with_its_deletion(run, store, capsys):
+    run(history(FRUIT, ""))
+    write_version(revisions.object_at(store, "Page"), None)
+    assert "deleted on 2020-01-03" in capsys.readouterr().err
