@@ -14,6 +14,7 @@ import zstandard
 MAX_RATIO = 5000
 FREE_BYTES = 256 * 2**20
 CHUNK_BYTES = 2**15
+_SMALLEST_FRAME = 8
 
 
 class DamageError(Exception):
@@ -24,14 +25,47 @@ class _Stream(Protocol):
     def read1(self, size: int, /) -> bytes: ...
 
 
-def _open_zstd(file: BinaryIO) -> _Stream:
-    # Wikiteam packs its dumps with --long=31, which a reader must allow.
-    return zstandard.ZstdDecompressor(max_window_size=2**31).stream_reader(file, read_across_frames=True)
+class _ZstdStream:
+    """The library's reader takes a file that is cut off for a whole one."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        # Wikiteam packs its dumps with --long=31, which a reader must allow.
+        self._reader = zstandard.ZstdDecompressor(max_window_size=2**31).stream_reader(file, read_across_frames=True)
+
+    def read1(self, size: int, /) -> bytes:
+        data = self._reader.read1(size)
+        if not data and not _ends_with_a_frame(self._file):
+            raise EOFError("it ends within a zstd frame")
+        return data
+
+
+def _ends_with_a_frame(file: BinaryIO) -> bool:
+    """Step over the frames and their blocks, as RFC 8878 lays them out. The reader has found them to be valid."""
+
+    def number(at: int, size: int) -> int:
+        file.seek(at)
+        return int.from_bytes(file.read(size), "little")
+
+    end, at = file.seek(0, io.SEEK_END), 0
+    while at + _SMALLEST_FRAME <= end:
+        if number(at, 4) != zstandard.MAGIC_NUMBER:  # a skippable frame
+            at += 8 + number(at + 4, 4)
+            continue
+        descriptor = number(at + 4, 1)
+        at += zstandard.frame_header_size(zstandard.FRAME_HEADER + bytes([descriptor]))
+        is_last = False
+        while not is_last and at <= end:
+            header = number(at, 3)
+            is_last, is_one_byte_repeated = bool(header & 1), header >> 1 & 3 == 1
+            at += 3 + (1 if is_one_byte_repeated else header >> 3)
+        at += 4 if descriptor & 4 else 0  # the checksum
+    return at == end
 
 
 _OPENERS: dict[bytes, Callable[[BinaryIO], _Stream]] = {
-    b"\x28\xb5\x2f\xfd": _open_zstd,
-    b"\x50\x2a\x4d\x18": _open_zstd,  # the skippable frame with which pzstd begins
+    b"\x28\xb5\x2f\xfd": _ZstdStream,
+    b"\x50\x2a\x4d\x18": _ZstdStream,  # the skippable frame with which pzstd begins
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,

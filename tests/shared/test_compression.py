@@ -1,0 +1,27 @@
+import io
+
+import pytest
+import zstandard
+
+from linkmill.shared.compression import DamageError, unpacked
+
+TEXTS = [b"", b"a short text", bytes(300_000), bytes(range(256))]
+FRAMES = [
+    b"\x50\x2a\x4d\x18\x02\x00\x00\x00ab",
+    *(zstandard.ZstdCompressor(write_checksum=bool(index % 2)).compress(text) for index, text in enumerate(TEXTS)),
+]
+
+
+def unpack(data):
+    return b"".join(unpacked(io.BufferedReader(io.BytesIO(data))))
+
+
+def test_the_frames_of_a_zst_file_are_joined():
+    assert unpack(b"".join(FRAMES)) == b"".join(TEXTS)
+
+
+def test_a_zst_file_that_is_cut_off_within_any_frame_is_damaged():
+    for index, frame in enumerate(FRAMES):
+        for cut in range(1 if index else 4, len(frame)):
+            with pytest.raises(DamageError):
+                unpack(b"".join(FRAMES[:index]) + frame[:cut])
