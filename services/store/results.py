@@ -103,8 +103,20 @@ def delete_result(store: Store, name: ResultName) -> Deleted:
         {row["graph"] for row in below} - {one.graph for one in results} if kind in ("mapping-set", "entity") else ()
     )
     graphs = (graph, *sorted(parts))
-    store.publish(Publication(replace=[Graph(one) for one in graphs], expects=versions))
+    editors = _editors_only_of(store, graph) if kind == "page" else []
+    store.publish(Publication(replace=[Graph(one) for one in graphs], remove=editors, expects=versions))
     return Deleted(graphs)
+
+
+def _editors_only_of(store: Store, page: str) -> list[Graph]:
+    """A wiki's editors share one graph. These are the triples of those who edited no other page."""
+    rows = store.solutions(
+        f"""SELECT * {{
+            {{ SELECT DISTINCT ?editor {{ GRAPH {iri(page)} {{ ?revision prov:wasAttributedTo ?editor }} }} }}
+            FILTER NOT EXISTS {{ GRAPH ?other {{ ?any prov:wasAttributedTo ?editor }} FILTER(?other != {iri(page)}) }}
+            GRAPH ?graph {{ ?editor a prov:Agent ; ?p ?o }} }}"""
+    )
+    return [Graph(row["graph"].value, f"{row['editor']} {row['p']} {row['o']} .\n") for row in rows]
 
 
 def _mapping_sets_named(store: Store, name: str) -> list[str]:

@@ -13,6 +13,10 @@ def command(where: Where) -> None:
     """Show the stored code lists and mapping sets.
 
     `link` takes a list's name in place of a file. `export`, `lookup`, `recode` and `review` take a mapping set's.
+
+    \b
+    Example:
+      linkmill lists
     """
     with where.open(create=False) as store:
         schemes, mapping_sets = linker.list_schemes(store), linker.list_mapping_sets(store)

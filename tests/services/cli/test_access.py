@@ -72,7 +72,7 @@ def test_only_the_methods_that_read_answer_without_a_token(server):
                     assert (info.domain, info.reason) == ("linkmill", "UNAUTHENTICATED")
             call.cancel()
     assert refused == {
-        *("Publish", "Restore", "Load", "DeleteResult", "Track", "Link", "Review", "ReviewFile"),
+        *("Publish", "Restore", "Load", "DeleteResult", "Track", "Link", "ReviewPairs", "ReviewFile"),
         *("Harvest", "Rank", "AddSnippet", "HideSnippet", "DeleteEntity", "Judge", "Train"),
     }
 

@@ -175,3 +175,18 @@ def test_a_loaded_graph_neither_renames_a_result_nor_keeps_it_from_being_deleted
     for name in ("urn:a/b", "urn:a"):
         service.delete_result(store, ResultName(name))
     assert [one.name for one in service.list_results(store).results] == ["c.ttl", "b"]
+
+
+def test_a_deleted_page_takes_along_the_editors_of_no_other_page(store, tmp_path):
+    def page(title, *editors):
+        revisions = "".join(
+            f"<revision><id>{number}</id><timestamp>2020-01-0{number}T00:00:00Z</timestamp>"
+            f"<contributor><username>{name}</username></contributor><text>* {name}</text></revision>"
+            for number, name in enumerate(editors, 1)
+        )
+        return f"<page><title>{title}</title>{revisions}</page>"
+
+    (tmp_path / "wiki.xml").write_text(f"<mediawiki>{page('A', 'Both', 'Only')}{page('B', 'Both')}</mediawiki>")
+    track(tmp_path / "wiki.xml", store)
+    service.delete_result(store, ResultName("wiki/A"))
+    assert [row["name"] for row in store.select("SELECT ?name { ?editor foaf:name ?name }")] == ["Both"]
