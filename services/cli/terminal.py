@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Self
 
 import click
@@ -100,9 +101,15 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for name in header:
-        table.add_column(Text(one_line(name)), overflow="fold")
-    for row in rows:
-        cells = (one_line(str(value)) for value in row)
+    console = Console(width=None if sys.stdout.isatty() else 120)
+    lines = [[one_line(str(value)) for value in row] for row in (header, *rows)]
+    spare = console.width // 3
+    for column in zip_longest(*lines, fillvalue=""):
+        # A time or a code is of little use in two pieces, so columns of prose give way first.
+        width = max(map(len, column))
+        stays_whole = width <= spare and not any(" " in cell for cell in column)
+        spare -= width if stays_whole else 0
+        table.add_column(Text(column[0]), overflow="fold", no_wrap=stays_whole)
+    for cells in lines[1:]:
         table.add_row(*(Text(cell if len(cell) <= _WIDEST_CELL else cell[:_WIDEST_CELL] + "…") for cell in cells))
-    Console(width=None if sys.stdout.isatty() else 120).print(table)
+    console.print(table)

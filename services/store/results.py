@@ -29,11 +29,11 @@ def stored_results(store: Store) -> list[StoredResult]:
     for row in store.select("SELECT ?run ?name { ?run a lm:Run ; prov:used/rdfs:label ?name } ORDER BY ?name"):
         sources[row["run"]].append(row["name"])
     things = {
-        row["graph"]: (row["kind"], row.get("name", row["graph"]))
+        row["graph"]: (row["kind"], row.get("label") or row.get("title") or row["graph"])
         for row in store.select(
             f"""SELECT * {{ VALUES (?type ?kind) {{ {_TYPES} }} GRAPH ?graph {{ ?thing a ?type }}
-                OPTIONAL {{ GRAPH ?graph {{ ?thing rdfs:label|dcterms:title|skos:prefLabel ?name }} }}
-            }} ORDER BY DESC(?name)"""
+                OPTIONAL {{ GRAPH ?graph {{ ?thing rdfs:label ?label }} }}
+                OPTIONAL {{ GRAPH ?graph {{ ?thing dcterms:title ?title }} }} }}"""
         )
     }
     results = []
