@@ -58,9 +58,9 @@ def link(
     with open_lists(inputs, store, settings, access, monitor) as readings:
         ours, theirs = map(read_code_list, readings)
     schemes = Scheme.of("source", ours), Scheme.of("target", theirs)
-    refuse_clashes(store, schemes, replace=settings.replace)  # before the slow part; publishing checks again
-
     name = mapping_set_iri(store.base_iri, ours, theirs)
+    refuse_clashes(store, schemes, name, replace=settings.replace)  # before the slow part; publishing checks again
+
     decisions = decisions_for(ours, theirs, standing_reviews(store, schemes, name))
     with Cluster(scheduler, monitor) as cluster:
         scored = METHODS[settings.method](

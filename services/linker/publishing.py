@@ -8,7 +8,7 @@ from linkmill.services.linker.codelists.concepts import CodeList, some
 from linkmill.services.linker.crosswalk import Crosswalk
 from linkmill.services.linker.graphs import MappingSet, mapping_graph, reviews_graph_name, scheme_graph
 from linkmill.services.linker.reviews.ledger import Entry, standing_entries, withdrawals
-from linkmill.shared.errors import ClashError, StaleError
+from linkmill.shared.errors import ClashError, ForbiddenError, StaleError
 from linkmill.shared.rdf.graph import Graph
 from linkmill.shared.rdf.namespaces import LM, PROV
 from linkmill.shared.rdf.terms import iri, literal, storable
@@ -40,16 +40,28 @@ class Scheme:
         return graph
 
 
-def refuse_clashes(store: Store, schemes: Sequence[Scheme], *, replace: bool) -> None:
+def refuse_clashes(store: Store, schemes: Sequence[Scheme], mapping_set: str, *, replace: bool) -> None:
     source, target = (scheme.code_list for scheme in schemes)
     if source.graph == target.graph:
         raise ClashError(f'both lists are named "{source.name}"; tell them apart with --source-name or --target-name')
+    if not store.terms.publish:
+        return
     for scheme in schemes:
+        if _is_anothers(store, scheme.code_list.graph) and not _is_stored(store, scheme):
+            raise ForbiddenError(
+                f'the list "{scheme.code_list.name}" was stored with another token, and this one differs; '
+                f"name it with --{scheme.role}-name, or use store:{scheme.code_list.name}"
+            )
         if not replace and _displaces(store, scheme):
             raise ClashError(
                 f'the store holds a different list named "{scheme.code_list.name}"; name this one with '
                 f"--{scheme.role}-name, or overwrite that one, its links and its reviews with --replace"
             )
+    if _is_anothers(store, mapping_set):
+        raise ForbiddenError(
+            f'"{source.name}" was linked to "{target.name}" with another token; '
+            "give your list another --source-name, or use --no-publish"
+        )
 
 
 def standing_reviews(store: Store, schemes: Sequence[Scheme], mapping_set: str) -> list[Entry]:
@@ -72,14 +84,14 @@ def publish(
     names = [*(scheme.code_list.graph for scheme in schemes), reviews_graph_name(mapping_set.iri)]
     for _ in range(ATTEMPTS):
         versions = store.versions(*names)
-        refuse_clashes(store, schemes, replace=replace)
+        refuse_clashes(store, schemes, mapping_set.iri, replace=replace)
         reviews = standing_reviews(store, schemes, mapping_set.iri)
         crosswalk = draw_up(reviews)
         graphs = {mapping_set.iri: mapping_graph(mapping_set, crosswalk, calibrated=calibrated)}
         withdrawn: dict[str, Graph] = {}
         notes = _on_reviews(crosswalk, len(reviews))
         for scheme in schemes:
-            if _is_stored(store, scheme):
+            if _is_stored(store, scheme) or not store.terms.publish:
                 continue
             code_list = scheme.code_list
             graphs[code_list.graph] = scheme.graph(run)
@@ -108,6 +120,19 @@ def _on_reviews(crosswalk: Crosswalk, stored: int) -> list[str]:
     if stored > len(decided):
         notes.append(f"reviews of concepts that have left their list are kept for later: {stored - len(decided):,}")
     return notes
+
+
+def _is_anothers(store: Store, graph: str) -> bool:
+    """Whether the caller has a named token, and the list or mapping set in this graph was stored without it."""
+    if not store.agent:
+        return False
+    rows = store.select(
+        f"""SELECT ?agent {{
+            GRAPH {iri(graph)} {{ ?result lm:schemeDigest|lm:calibrated [] ; prov:wasGeneratedBy ?run }}
+            OPTIONAL {{ ?run lm:agent ?agent }}
+        }}"""
+    )
+    return bool({row.get("agent") for row in rows} - {store.agent})
 
 
 def _is_stored(store: Store, scheme: Scheme) -> bool:

@@ -9,16 +9,17 @@ from typing import Any, TypeVar, cast
 
 from linkmill.services.snippets.departures import sources_to_check
 from linkmill.services.snippets.entities import OWN_COLUMNS, check_entities, complete, read_entities, tidy_all
-from linkmill.services.snippets.graphs import read_dossiers
+from linkmill.services.snippets.graphs import Dossier, read_dossiers
 from linkmill.services.snippets.knowledge import Knowledge, due_entities, read_knowledge
 from linkmill.services.snippets.providers.access import LOCAL, SET_UP_BY, Providers
 from linkmill.services.snippets.providers.queries import columns_of, queries_for, read_templates
 from linkmill.services.snippets.text.names import short_name
 from linkmill.services.snippets.text.words import fold_text
 from linkmill.services.snippets.values import Entity, HarvestSettings
-from linkmill.shared.errors import InputError
+from linkmill.shared.errors import ForbiddenError, InputError
 from linkmill.shared.inputs import Input, InputLike, read_input
 from linkmill.shared.monitor import Monitor
+from linkmill.shared.rdf.terms import literal
 from linkmill.shared.store import Store
 from linkmill.shared.tabular import heading_key
 
@@ -130,10 +131,23 @@ def _completed(
     sources: dict[str, frozenset[str]] = {}
     for batch in batched(given):
         dossiers = read_dossiers(store, batch)
-        listed += [complete(one, dossiers[one.key].entity) if one.key in dossiers else one for one in batch]
+        listed += [_in_place_of(dossiers[one.key], one, store) if one.key in dossiers else one for one in batch]
         if not settings.reads_summaries:
             sources |= {key: sources_to_check(one.snippets, is_local=is_local) for key, one in dossiers.items()}
     return listed, sources
+
+
+def _in_place_of(stored: Dossier, given: Entity, store: Store) -> Entity:
+    """New clues remove the snippets that they set aside, so a named token may give them only for its own."""
+    entity = complete(given, stored.entity)
+    if store.agent and store.terms.publish and entity.clues != stored.entity.clues:
+        own = {row["run"] for row in store.select(f"SELECT ?run {{ ?run lm:agent {literal(store.agent)} }}")}
+        if any(snippet.run not in own for snippet in stored.snippets):
+            raise ForbiddenError(
+                f'"{entity.key}" has snippets that were stored with another token, and is described otherwise; '
+                "give just its name and id, or use another id"
+            )
+    return entity
 
 
 def _changes(entities: Sequence[Entity], list_name: str, settings: HarvestSettings) -> Knowledge:

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from linkmill.services.linker import LinkSettings, ListSettings, link
-from linkmill.shared.errors import ClashError, InputError
+from linkmill.shared.errors import ClashError, ForbiddenError, InputError
+from linkmill.shared.store import Terms
 from tests.support.rdf import stored_quads
 
 EXAMPLES = Path(str(files("linkmill.examples"))) / "link"
@@ -119,3 +120,26 @@ def test_a_model_that_cannot_be_downloaded_is_an_error_that_names_the_choices(li
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "hub"), "LINKMILL_CACHE": str(tmp_path / "cache")}
     error = linkmill("link", GERMAN, SPANISH, "--encoder", "minilm", env=offline, status=1).stderr.splitlines()[-1]
     assert all(word in error for word in ("cannot download", "labse", "minilm", "folder", "none"))
+
+
+def test_a_named_token_changes_neither_the_lists_nor_the_links_of_another(store, tmp_path):
+    portal, partner = (store.on_terms(Terms(), agent=name) for name in ("portal", "partner"))
+    ours = write_list(tmp_path / "software.csv", COMPUTING)
+    link(ours, SPANISH, portal, NO_MODEL)
+    before = stored_quads(store)
+    with pytest.raises(ForbiddenError, match='"software" was linked to "presupuesto" with another token'):
+        link(ours, SPANISH, partner, NO_MODEL)
+    with pytest.raises(ForbiddenError, match='the list "software" was stored with another token'):
+        link(write_list(ours, COMPUTING[:1]), GERMAN, partner, NO_MODEL)
+    assert stored_quads(store) == before
+    link(GERMAN, SPANISH, partner, NO_MODEL)
+    link(ours, SPANISH, portal, NO_MODEL)
+    assert count(store, "?set lm:calibrated []") == 2
+
+
+def test_without_publishing_a_stored_list_of_the_same_name_is_not_in_the_way(store, tmp_path):
+    link(GERMAN, SPANISH, store, NO_MODEL)
+    private = store.on_terms(Terms(publish=False), agent="partner")
+    report = link(write_list(tmp_path / "haushalt.csv", COMPUTING), SPANISH, private, NO_MODEL)
+    assert report.summary.source.concepts == len(COMPUTING)
+    assert not [note for note in report.notes if "removed" in note]

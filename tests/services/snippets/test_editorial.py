@@ -122,6 +122,19 @@ def test_a_named_token_cannot_add_what_was_hidden(store, harvest):
     assert snippets.add_snippet(store, again).snippet.text == again.text
 
 
+def test_a_named_token_describes_an_entity_anew_only_if_all_its_snippets_are_its_own(store, harvest, tmp_path):
+    def harvest_as_partner(entity):
+        partner, settings = store.on_terms(Terms(), agent="partner"), HarvestSettings("none", keep_namesakes=True)
+        return snippets.harvest([entity], partner, settings, pages=tmp_path / "pages").results
+
+    harvest()
+    with pytest.raises(ForbiddenError, match="stored with another token"):
+        harvest_as_partner(Entity("Ashby", id="id-Ashby", description="a painter"))
+    assert harvest_as_partner(Entity("Ashby", id="id-Ashby"))
+    assert harvest_as_partner(Entity("Ashby", id="own"))
+    assert harvest_as_partner(Entity("Ashby", id="own", description="a town with a harbour"))
+
+
 def test_a_sheet_is_taken_although_one_of_its_snippets_was_hidden_meanwhile(store, harvest, conforms):
     found = harvest()
     snippets.hide_snippet(store, SnippetName("Ashby", saying(found, "cheese").iri))
