@@ -15,7 +15,7 @@ from linkmill.shared.rdf.terms import iri, literal, storable
 from linkmill.shared.runs import Run
 from linkmill.shared.store import Publication, Store
 
-# A list with fewer of its labels in common with the stored one is another list, not an edit of it.
+# A list that has the labels of fewer of the stored concepts is another list, not an edit of it.
 # Codes cannot tell: unrelated lists both count from 1.
 SAME_LIST_FROM = 0.2
 ATTEMPTS = 10  # a review, or another run of one of the lists, may come between our look and our publication
@@ -145,10 +145,13 @@ def _displaces(store: Store, scheme: Scheme) -> bool:
     if _is_stored(store, scheme):
         return False
     code_list = scheme.code_list
-    rows = store.select(f"SELECT ?label {{ GRAPH {iri(code_list.graph)} {{ ?concept skos:prefLabel ?label }} }}")
-    stored = {row["label"].casefold() for row in rows}
-    ours = {storable(concept.label).casefold() for concept in code_list.concepts if concept.label}
-    return len(stored & ours) < SAME_LIST_FROM * min(len(stored), len(ours))
+    ours = {storable(concept.label).casefold() for concept in code_list.concepts}
+    stored, kept = set(), set()
+    for row in store.select(f"SELECT * {{ GRAPH {iri(code_list.graph)} {{ ?concept skos:prefLabel ?label }} }}"):
+        stored.add(row["concept"])
+        if row["label"].casefold() in ours:
+            kept.add(row["concept"])
+    return len(kept) < SAME_LIST_FROM * len(stored)
 
 
 def _mapping_sets(store: Store, code_list: CodeList) -> dict[str, str]:

@@ -90,6 +90,12 @@ def test_another_list_under_a_stored_name_is_refused_until_renamed_or_replaced(s
     conforms(store)
 
 
+def test_a_scrap_of_a_list_does_not_replace_the_whole(store, tmp_path):
+    link(GERMAN, SPANISH, store, NO_MODEL)
+    with pytest.raises(ClashError, match="different list"):
+        link(write_list(tmp_path / GERMAN.name, ["Bildung", "Verkehr"]), SPANISH, store, NO_MODEL)
+
+
 def test_an_edited_list_replaces_the_stored_one(store, tmp_path):
     link(write_list(tmp_path / "ours.csv", COMPUTING), SPANISH, store, NO_MODEL)
     link(write_list(tmp_path / "ours.csv", [*COMPUTING[:4], "Firewalls"]), SPANISH, store, NO_MODEL)
