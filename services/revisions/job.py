@@ -20,8 +20,10 @@ from linkmill.services.revisions.sources.namesakes import refuse_namesake
 from linkmill.services.revisions.sources.reading import gather, read_sources
 from linkmill.services.revisions.task import PageTask, track_pages
 from linkmill.shared.cluster import Cluster
+from linkmill.shared.errors import ForbiddenError
 from linkmill.shared.inputs import InputLike
 from linkmill.shared.monitor import Monitor, Report
+from linkmill.shared.rdf.terms import iri, literal
 from linkmill.shared.runs import Run
 from linkmill.shared.store import Publication, Store
 
@@ -131,7 +133,17 @@ class _Tracking:
             versions = self.store.versions(*graphs)
             for graph, context in graphs.items():
                 self.monitor.check()
+                if versions[graph]:
+                    _refuse_anothers(self.store, graph, context)
                 yield context, versions[graph]
+
+
+def _refuse_anothers(store: Store, graph: str, context: Context) -> None:
+    """An export can add made-up revisions and suppress real ones, so a named token extends only its own pages."""
+    if store.agent and store.terms.publish:
+        own = f"{iri(graph)} prov:wasGeneratedBy ?run . ?run lm:agent {literal(store.agent)}"
+        if not any(store.select(f"SELECT ?run {{ {own} }}")):
+            raise ForbiddenError(f'"{context}" was stored with another token; use another --name, or --no-publish')
 
 
 def _groups(tasks: Iterable[PageTask]) -> Iterator[list[PageTask]]:

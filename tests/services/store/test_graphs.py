@@ -190,3 +190,11 @@ def test_a_deleted_page_takes_along_the_editors_of_no_other_page(store, tmp_path
     track(tmp_path / "wiki.xml", store)
     service.delete_result(store, ResultName("wiki/A"))
     assert [row["name"] for row in store.select("SELECT ?name { ?editor foaf:name ?name }")] == ["Both"]
+
+
+def test_only_its_own_token_adds_to_a_page(store, request):
+    wiki = request.config.rootpath / "examples/track/townwiki.xml"
+    for _ in range(2):
+        track(wiki, store.on_terms(Terms(), agent="portal"))
+    with pytest.raises(ForbiddenError, match="another token"):
+        track(wiki, store.on_terms(Terms(), agent="partner"))
