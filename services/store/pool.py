@@ -77,12 +77,12 @@ class QueryPool:
             self._quick_places.release()
             return answer
         state = self._state()
-        reply = await self._ask(pickle.dumps((state.checkpoint, vars(query), gzip)))
+        reply = await self._ask(request := pickle.dumps((state.checkpoint, vars(query), gzip)))
         if isinstance(reply, LinkmillError):
             raise reply
         if _VOLATILE.search(query.text):
             return Answer(*reply, tag=None)
-        answer = Answer(*reply, tag=tag_of(f"{state.published} {query}".encode(errors="replace")))
+        answer = Answer(*reply, tag=tag_of(b"%d %s" % (state.published, request)))
         if (size := len(answer.body) + len(query.text) + _ENTRY_BYTES) <= self._limits.cache_bytes // 4:
             self._answers[state.published, query, gzip] = answer, size
         return answer

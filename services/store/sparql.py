@@ -25,7 +25,9 @@ def evaluate(checkpoint: Checkpoint, query: Query) -> QuerySolutions | QueryBool
     if len(text) > MOST_QUERY_CHARACTERS:
         raise LimitError(f"the query is longer than {MOST_QUERY_CHARACTERS:,} characters")
     _refuse_service(text)
-    run = partial(checkpoint.database.query, text, base_iri=checkpoint.state.base_iri, prefixes=PREFIXES)
+    # Oxigraph checks each prefix that it is given, which takes longer than a small query.
+    prefixes = {prefix: name for prefix, name in PREFIXES.items() if f"{prefix}:" in text}
+    run = partial(checkpoint.database.query, text, base_iri=checkpoint.state.base_iri, prefixes=prefixes)
     try:
         if query.default_graphs or query.named_graphs:
             # https://www.w3.org/TR/sparql11-protocol/#dataset: the protocol's dataset overrides the query's.
@@ -88,8 +90,7 @@ def _refuse_service(text: str) -> None:
 
 def _parses_without(keyword: str, text: str) -> bool:
     """Whether the keyword is absent. Misspelt, a word in a string, a name or a comment is still valid there."""
-    misspelt = _misspell(keyword, text)
-    return misspelt == text or _syntax_error(misspelt) is None
+    return keyword not in text.lower() or _syntax_error(_misspell(keyword, text)) is None
 
 
 def _misspell(keyword: str, text: str) -> str:

@@ -1,6 +1,7 @@
 """`/sparql`, the query side of https://www.w3.org/TR/sparql11-protocol/."""
 
 import asyncio
+from functools import lru_cache
 from urllib.parse import parse_qs
 
 from starlette.exceptions import HTTPException
@@ -54,17 +55,31 @@ async def respond_to(request: Request, pool: QueryPool, query: Query) -> Respons
 
 
 async def _read_query(request: Request) -> Query:
+    encoded, accept = request.scope["query_string"], request.headers.get("accept")
+    if request.method != "POST":
+        return _query_in_address(encoded, accept)
+    match request.headers.get("content-type", "").partition(";")[0].strip().lower():
+        case "application/x-www-form-urlencoded":
+            return _query(encoded + b"&" + await _body(request), accept)
+        case "application/sparql-query":
+            return _query(encoded, accept, await _body(request))
+        case "application/sparql-update":
+            raise InputError(_READ_ONLY)
+    raise HTTPException(415, "post a query as application/sparql-query or application/x-www-form-urlencoded\n")
+
+
+def _query(encoded: bytes, accept: str | None, *posted: bytes) -> Query:
     try:
-        parameters = await _parameters(request)
+        parameters = parse_qs(encoded.decode(), errors="strict")
+        texts = [*parameters.get("query", ()), *(text.decode("utf-8-sig") for text in posted)]
     except UnicodeDecodeError:
         raise InputError("the request is not UTF-8") from None
     if "update" in parameters:
         raise InputError(_READ_ONLY)
-    if len(parameters.get("query", ())) != 1:
+    if len(texts) != 1:
         raise InputError("send exactly one `query`, such as /sparql?query=ASK%7B%7D")
-    accept = request.headers.get("accept")
     return Query(
-        parameters["query"][0],
+        texts[0],
         results_type=negotiate(RESULTS_TYPES, accept),
         graph_type=negotiate(GRAPH_TYPES, accept),
         default_graphs=tuple(parameters.get("default-graph-uri", ())),
@@ -72,26 +87,14 @@ async def _read_query(request: Request) -> Query:
     )
 
 
-async def _parameters(request: Request) -> dict[str, list[str]]:
-    encoded = request.scope["query_string"].decode()
-    if request.method != "POST":
-        return parse_qs(encoded, errors="strict")
-    match request.headers.get("content-type", "").partition(";")[0].strip().lower():
-        case "application/x-www-form-urlencoded":
-            return parse_qs(f"{encoded}&{await _body(request)}", errors="strict")
-        case "application/sparql-query":
-            parameters = parse_qs(encoded, errors="strict")
-            parameters.setdefault("query", []).append(await _body(request))
-            return parameters
-        case "application/sparql-update":
-            raise InputError(_READ_ONLY)
-    raise HTTPException(415, "post a query as application/sparql-query or application/x-www-form-urlencoded\n")
+_query_in_address = lru_cache(maxsize=256)(_query)
+"""For a remembered answer, decoding the address would be the largest cost."""
 
 
-async def _body(request: Request) -> str:
+async def _body(request: Request) -> bytes:
     body = bytearray()
     async for piece in request.stream():
         body += piece
         if len(body) > MOST_BODY_BYTES:
             raise HTTPException(413, f"a request's body may hold at most {MOST_BODY_BYTES >> 20} MiB\n")
-    return body.decode("utf-8-sig")
+    return bytes(body)
