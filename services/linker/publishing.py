@@ -8,17 +8,16 @@ from linkmill.services.linker.codelists.concepts import CodeList, some
 from linkmill.services.linker.crosswalk import Crosswalk
 from linkmill.services.linker.graphs import MappingSet, mapping_graph, reviews_graph_name, scheme_graph
 from linkmill.services.linker.reviews.ledger import Entry, standing_entries, withdrawals
-from linkmill.shared.errors import ClashError, ForbiddenError, StaleError
+from linkmill.shared.errors import ClashError, ForbiddenError
 from linkmill.shared.rdf.graph import Graph
 from linkmill.shared.rdf.namespaces import LM, PROV
 from linkmill.shared.rdf.terms import iri, literal, storable
 from linkmill.shared.runs import Run
-from linkmill.shared.store import Publication, Store
+from linkmill.shared.store import Publication, Store, retrying
 
 # A list that has the labels of fewer of the stored concepts is another list, not an edit of it.
 # Codes cannot tell: unrelated lists both count from 1.
 SAME_LIST_FROM = 0.2
-ATTEMPTS = 10  # a review, or another run of one of the lists, may come between our look and our publication
 
 
 @dataclass(frozen=True)
@@ -70,6 +69,7 @@ def standing_reviews(store: Store, schemes: Sequence[Scheme], mapping_set: str) 
     return [] if entries and any(_displaces(store, scheme) for scheme in schemes) else entries
 
 
+@retrying
 def publish(
     store: Store,
     run: Run,
@@ -82,35 +82,30 @@ def publish(
 ) -> tuple[Crosswalk, list[str]]:
     """Draws up the crosswalk with the reviews that stand at this moment. Returns it, and notes for the user."""
     names = [*(scheme.code_list.graph for scheme in schemes), reviews_graph_name(mapping_set.iri)]
-    for _ in range(ATTEMPTS):
-        versions = store.versions(*names)
-        refuse_clashes(store, schemes, mapping_set.iri, replace=replace)
-        reviews = standing_reviews(store, schemes, mapping_set.iri)
-        crosswalk = draw_up(reviews)
-        graphs = {mapping_set.iri: mapping_graph(mapping_set, crosswalk, calibrated=calibrated)}
-        withdrawn: dict[str, Graph] = {}
-        notes = _on_reviews(crosswalk, len(reviews))
-        for scheme in schemes:
-            if _is_stored(store, scheme) or not store.terms.publish:
-                continue
-            code_list = scheme.code_list
-            graphs[code_list.graph] = scheme.graph(run)
-            sets = _mapping_sets(store, code_list)
-            others = {name: label for name, label in sets.items() if name != mapping_set.iri}
-            if sets and _displaces(store, scheme):
-                # Their links would now point at unrelated concepts that happen to have the same codes.
-                graphs |= {name: Graph(name) for name in others}
-                withdrawn |= {name: withdrawals(store, name, f"{code_list.name} was replaced") for name in sets}
-                notes.append(f'removed the links of the former "{code_list.name}": {some(list(sets.values()))}')
-            elif others:
-                notes.append(f'"{code_list.name}" has changed, so link these again: {some(list(others.values()))}')
-        ledgers = [ledger for ledger in withdrawn.values() if ledger.size]
-        try:
-            run.finish(Publication(replace=list(graphs.values()), add=ledgers, expects=versions))
-        except StaleError:
+    versions = store.versions(*names)
+    refuse_clashes(store, schemes, mapping_set.iri, replace=replace)
+    reviews = standing_reviews(store, schemes, mapping_set.iri)
+    crosswalk = draw_up(reviews)
+    graphs = {mapping_set.iri: mapping_graph(mapping_set, crosswalk, calibrated=calibrated)}
+    withdrawn: dict[str, Graph] = {}
+    notes = _on_reviews(crosswalk, len(reviews))
+    for scheme in schemes:
+        if _is_stored(store, scheme) or not store.terms.publish:
             continue
-        return crosswalk, notes
-    raise StaleError("the lists or their reviews kept changing while the links were stored; link them again")
+        code_list = scheme.code_list
+        graphs[code_list.graph] = scheme.graph(run)
+        sets = _mapping_sets(store, code_list)
+        others = {name: label for name, label in sets.items() if name != mapping_set.iri}
+        if sets and _displaces(store, scheme):
+            # Their links would now point at unrelated concepts that happen to have the same codes.
+            graphs |= {name: Graph(name) for name in others}
+            withdrawn |= {name: withdrawals(store, name, f"{code_list.name} was replaced") for name in sets}
+            notes.append(f'removed the links of the former "{code_list.name}": {some(list(sets.values()))}')
+        elif others:
+            notes.append(f'"{code_list.name}" has changed, so link these again: {some(list(others.values()))}')
+    ledgers = [ledger for ledger in withdrawn.values() if ledger.size]
+    run.finish(Publication(replace=list(graphs.values()), add=ledgers, expects=versions))
+    return crosswalk, notes
 
 
 def _on_reviews(crosswalk: Crosswalk, stored: int) -> list[str]:

@@ -17,12 +17,11 @@ from linkmill.services.linker.reviews.pairs import (
 from linkmill.services.linker.reviews.values import Review, ReviewSettings, ReviewSummary
 from linkmill.services.linker.standing import Decision, Standing
 from linkmill.services.linker.stored import find_mapping_set
-from linkmill.shared.errors import ClashError, InputError, StaleError
+from linkmill.shared.errors import ClashError, InputError
 from linkmill.shared.rdf.graph import Graph
-from linkmill.shared.store import Publication, Store
+from linkmill.shared.store import Publication, Store, retrying
 
 DEFAULT_SETTINGS = ReviewSettings()
-ATTEMPTS = 20  # each failure means that another reviewer, or a run, got through
 
 
 @dataclass(frozen=True)
@@ -68,21 +67,17 @@ def the_concept(found: Sequence[StoredConcept], place: str, role: str, given: st
     return found[0]
 
 
+@retrying
 def apply_reviews(
     store: Store, stored: StoredSet, reviews: Sequence[Located], settings: ReviewSettings
 ) -> ReviewSummary:
     name = stored.mapping_set.iri
     _refuse_contradictions(name, reviews)
-    for _ in range(ATTEMPTS):
-        versions = store.versions(name, reviews_graph_name(name))
-        publication, summary = _changes(store, read_set(store, name), reviews, settings)
-        try:
-            if summary.unchanged < len(reviews):
-                store.publish(replace(publication, expects=versions))
-        except StaleError:
-            continue
-        return summary
-    raise StaleError("the mapping set keeps changing, and no review was stored; send them again")
+    versions = store.versions(name, reviews_graph_name(name))
+    publication, summary = _changes(store, read_set(store, name), reviews, settings)
+    if summary.unchanged < len(reviews):
+        store.publish(replace(publication, expects=versions))
+    return summary
 
 
 def _refuse_contradictions(mapping_set: str, reviews: Sequence[Located]) -> None:
