@@ -43,11 +43,6 @@ class HostedStore(LocalStore):
     def base_iri(self) -> str:
         return self.state.base_iri
 
-    def _check_base_iri(self) -> None:
-        """Only at the start: after that, nothing changes it but a restore through this server."""
-        if not hasattr(self, "_writer"):
-            super()._check_base_iri()
-
     @contextmanager
     def _writing(self) -> Iterator[Writer]:
         self.folder.release()

@@ -56,25 +56,25 @@ class LocalStore(Store):
         if state is None and not create:
             raise NotFoundError(f"{folder.shown}: there is no store here; run a job first, or name one with --store")
         self._base_iri = checked_base_iri(base_iri) if base_iri else state.base_iri if state else DEFAULT_BASE_IRI
-        self._check_base_iri()
+        self._check_base_iri(self._base_iri)
 
     @property
     def base_iri(self) -> str:
         return self._base_iri
 
-    def _check_base_iri(self) -> None:
+    def _check_base_iri(self, expected: str) -> None:
         """Also before each write, since another process may have made or restored the store in the meantime."""
         state = self.folder.state()
-        if state is not None and state.base_iri != self._base_iri:
+        if state is not None and state.base_iri != expected:
             raise ClashError(
-                f"{self.folder.shown}: the store's base IRI is {state.base_iri}, not {self._base_iri}; to move it,"
+                f"{self.folder.shown}: the store's base IRI is {state.base_iri}, not {expected}; to move it,"
                 " use `linkmill backup` and `linkmill restore --base-iri`"
             )
 
     def _publish(self, publication: Publication) -> None:
         changes = parse_publication(publication)
         with self._writing() as writer:
-            self._check_base_iri()
+            self._check_base_iri(self.base_iri)
             if isinstance(writer, Store):
                 writer.publish(publication)
             else:
